@@ -1,0 +1,38 @@
+package units
+
+// Resources is an amount of each thing that a host has and a replica asks for.
+type Resources struct {
+	Cores  Millicores
+	Memory MiB
+	GPUs   MilliGPUs
+}
+
+// Plus returns r + o.
+func (r Resources) Plus(o Resources) Resources {
+	return Resources{r.Cores + o.Cores, r.Memory + o.Memory, r.GPUs + o.GPUs}
+}
+
+// Minus returns r - o.
+func (r Resources) Minus(o Resources) Resources {
+	return Resources{r.Cores - o.Cores, r.Memory - o.Memory, r.GPUs - o.GPUs}
+}
+
+// Times returns n times r.
+func (r Resources) Times(n int) Resources {
+	return Resources{r.Cores * Millicores(n), r.Memory * MiB(n), r.GPUs * MilliGPUs(n)}
+}
+
+// Min returns the lesser of r and o in each resource.
+func (r Resources) Min(o Resources) Resources {
+	return Resources{min(r.Cores, o.Cores), min(r.Memory, o.Memory), min(r.GPUs, o.GPUs)}
+}
+
+// Max returns the greater of r and o in each resource.
+func (r Resources) Max(o Resources) Resources {
+	return Resources{max(r.Cores, o.Cores), max(r.Memory, o.Memory), max(r.GPUs, o.GPUs)}
+}
+
+// Covers reports whether r has at least o of every resource.
+func (r Resources) Covers(o Resources) bool {
+	return r.Cores >= o.Cores && r.Memory >= o.Memory && r.GPUs >= o.GPUs
+}

@@ -1,0 +1,28 @@
+package sim
+
+import (
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/scheduler"
+	"github.com/simctl/simctl/sim/failure"
+	"github.com/simctl/simctl/topology"
+	"github.com/simctl/simctl/trace"
+)
+
+// Config is everything that decides a run. Run only reads it.
+type Config struct {
+	Topology *topology.Topology
+	Trace    *trace.Trace
+	Policy   scheduler.Policy
+	Failures failure.Model
+	Seed     int64
+
+	// MaxFailures ends a task at that many interruptions. Zero: no limit.
+	MaxFailures int
+	// Until ends the run at exactly that time. Zero: when its last task ends.
+	Until units.Time
+	// Interval is the time between samples. Zero: none are taken.
+	Interval units.Time
+
+	// Audit checks each placement against a plain scan, and the run's invariants.
+	Audit bool
+}

@@ -1,0 +1,172 @@
+package sim
+
+import (
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/trace"
+)
+
+// A Sink receives a run's records as they become final, in a deterministic order.
+// A nil function is not called, and what only it needs is not computed. A record
+// is valid during the call alone. An error ends the run.
+//
+// In records, a host or cluster is an index into the topology's lists, and a time
+// that does not apply is units.Never.
+type Sink struct {
+	Task          func(*TaskRecord) error
+	Attempt       func(*AttemptRecord) error
+	Host          func(*HostRecord) error
+	Outage        func(*OutageRecord) error
+	ClusterSample func(*Sample) error
+	HostSample    func(*Sample) error
+
+	// Progress is told now and then how many tasks have ended.
+	Progress func(ended int)
+}
+
+// State is how a task ended.
+type State uint8
+
+// Every task ends in exactly one of these states.
+const (
+	Completed  State = iota // it did all its work
+	Rejected                // it could never be placed
+	Failed                  // host failures interrupted it too often
+	Expired                 // it waited too long
+	Skipped                 // a parent did not complete
+	Unfinished              // the run ended first
+
+	numStates = iota
+)
+
+func (s State) String() string {
+	return [numStates]string{"completed", "rejected", "failed", "expired", "skipped", "unfinished"}[s]
+}
+
+// Outcome is how an attempt ended.
+type Outcome uint8
+
+// The ways in which an attempt ends.
+const (
+	AttemptCompleted Outcome = iota
+	AttemptFailed
+	AttemptPreempted
+	AttemptPaused
+	AttemptUnfinished
+)
+
+func (o Outcome) String() string {
+	return [...]string{"completed", "failed", "preempted", "paused", "unfinished"}[o]
+}
+
+// NoHost stands for the host of a task that never ran.
+const NoHost = -1
+
+// A TaskRecord is the whole life of one task.
+type TaskRecord struct {
+	Task   *trace.Task
+	Reason string // why it did not complete; empty if it did
+	State  State
+
+	Ready  units.Time // Never if it was never ready
+	Start  units.Time // of the first attempt
+	Finish units.Time // when it reached its state
+	Wait   units.Time // all time in the queue
+	Run    units.Time // all attempts
+	Lost   units.Time // work that was undone by failures and preemptions
+
+	Attempts, Failures, Preemptions int32
+	Host                            int32 // of the last attempt's first replica, or NoHost
+
+	Joules, CarbonGrams float64
+}
+
+// Slowdown returns the bounded slowdown. It applies to completed tasks.
+func (r *TaskRecord) Slowdown() float64 {
+	return max(1, float64(r.Finish-r.Ready)/float64(max(r.Task.Duration, 10*units.Second)))
+}
+
+// An AttemptRecord is one stay of a task on one host.
+type AttemptRecord struct {
+	Task       *trace.Task
+	Start, End units.Time
+	Attempt    int32 // from 1
+	Host       int32
+	Replicas   int32 // on this host
+	Outcome    Outcome
+}
+
+// A HostRecord is one host's totals over the run.
+type HostRecord struct {
+	Host               int32
+	Attempts, Failures int
+	Downtime           units.Time
+	// Means over time, as shares of the host's capacity; zero in a run of no length.
+	CPUAllocation, CPUUtilization float64
+	StolenCoreHours               float64
+	Joules, CarbonGrams           float64 // carbon applies if the host's cluster has an intensity
+}
+
+// An OutageRecord is a stretch during which a host was down, cut off at the run's end.
+type OutageRecord struct {
+	Host       int32
+	Start, End units.Time
+}
+
+// A Sample describes one cluster or host at the end of an interval.
+type Sample struct {
+	Time units.Time
+	Of   int32 // the cluster or host
+
+	// At that moment. A cluster counts the tasks whose first replica it has; a host
+	// those of which it has any.
+	TasksRunning, TasksCompleted int
+	TasksWaiting                 int // in the one queue that all clusters share; not for hosts
+	HostsUp, HostsActive         int
+	Allocated                    units.Resources
+	CarbonIntensity              float64 // g/kWh; applies if the cluster has one
+
+	// Over the interval.
+	CPUUtilization      float64
+	Power               units.Watts
+	Joules, CarbonGrams float64
+}
+
+// Summary is a run's totals.
+type Summary struct {
+	Tasks  int
+	States [numStates]int // indexed by State
+
+	End      units.Time // of the run
+	Makespan units.Time // when the last task ended
+
+	// Over completed tasks.
+	Wait, RecordedWait Waits
+	SlowdownMean       float64 // applies if Wait does
+
+	// Means over the last Metered of the run; they apply if that is positive. The
+	// first four are shares of all capacity, and zero where there is none.
+	Metered                                                        units.Time
+	CPUAllocation, MemoryAllocation, GPUAllocation, CPUUtilization float64
+	HostsActiveMean                                                float64
+
+	HostsActiveMax       int
+	BlockedFreeCoreHours float64 // unallocated on hosts that were up, while any task waited
+
+	EnergyKWh, IdleHostEnergyKWh float64
+	CarbonKg                     float64 // applies if Topology.HasCarbon
+
+	HostFailures, TaskFailures, Preemptions int
+	LostCoreHours                           float64
+	// Deadlines counts the tasks that have one, and DeadlinesMissed those of them
+	// that had not completed by then.
+	Deadlines, DeadlinesMissed int
+
+	// Warnings are whole sentences for the user.
+	Warnings []string
+}
+
+// Waits describes a set of waiting times, in seconds. It applies if Count is positive.
+type Waits struct {
+	Count                    int
+	Mean, P50, P95, P99, Max float64
+}
