@@ -1,0 +1,126 @@
+package scheduler
+
+import (
+	"fmt"
+	"strings"
+)
+
+// admission tells the tasks that can never start from those that only have to wait, by
+// placing them on a cluster that is empty and lacks only the hosts that are lost for good.
+type admission struct {
+	empty   *placer
+	witness *HostView // the host that last had room; it usually does for the next task too
+	lost    bool
+	// verdicts remembers the reason, or "", for shapes that took a search. It is kept only
+	// if there are no filters, which may look at more than the shape.
+	verdicts map[shape]string
+}
+
+type shape struct {
+	request  Resources
+	replicas int
+	selector *Selector
+}
+
+func (a *admission) lose(host int) {
+	a.empty.setUp(&a.empty.hosts[host], false)
+	a.lost = true
+	clear(a.verdicts)
+}
+
+// refusal returns why a task that is not placed can never start, or "" if it can.
+func (a *admission) refusal(now Time, t *Task) string {
+	if t.Replicas == 1 && a.witness != nil && a.empty.next(now, t, nil).eligible(a.witness) {
+		return ""
+	}
+	key := shape{t.Request, t.Replicas, t.Selector}
+	reason, known := a.verdicts[key]
+	if known {
+		return reason
+	}
+	if a.empty.place(now, t, nil) {
+		a.witness = t.placed[0].host
+		a.empty.release(t)
+	} else if reason = a.diagnose(now, t); a.lost {
+		reason += ", with hosts lost for good"
+	}
+	if len(a.empty.filters) == 0 {
+		a.verdicts[key] = reason
+	}
+	return reason
+}
+
+// diagnose names what is short. It leaves the task's own figures out, so that
+// rejections can be counted by their reason.
+func (a *admission) diagnose(now Time, t *Task) string {
+	r := a.empty.next(now, t, nil)
+	var most Resources
+	var up, selected, fitting, eligible bool
+	refuser := ""
+	for i := range a.empty.hosts {
+		h := &a.empty.hosts[i]
+		if up = up || h.up; !h.up || !r.selects(h) {
+			continue
+		}
+		selected, most = true, most.Max(h.room)
+		if !h.Fits(r.Resources) {
+			continue
+		}
+		fitting, eligible = true, eligible || r.eligible(h)
+		for _, f := range r.filters {
+			if refuser == "" && !f.Keep(h, r) {
+				refuser = f.name
+			}
+		}
+	}
+	switch {
+	case !up:
+		return "there are no hosts"
+	case !selected:
+		return fmt.Sprintf("no host has the labels of its selector %s", t.Selector)
+	case !fitting:
+		return shortage(t, most)
+	case !eligible:
+		return fmt.Sprintf("the filter %s refuses the hosts that fit it", refuser)
+	}
+	return a.gangShortage(t)
+}
+
+// shortage explains why no host fits one replica, given the most that any has.
+func shortage(t *Task, most Resources) string {
+	host := "host"
+	if t.Selector != nil {
+		host = "host with " + t.Selector.String()
+	}
+	switch {
+	case t.Request.Cores > most.Cores:
+		return fmt.Sprintf("needs more cores than any %s has (%g)", host, most.Cores.Float())
+	case t.Request.Memory > most.Memory:
+		return fmt.Sprintf("needs more memory than any %s has (%v)", host, most.Memory)
+	case t.Request.GPUs > most.GPUs:
+		return fmt.Sprintf("needs more GPUs than any %s has (%g)", host, most.GPUs.Float())
+	case t.Request.GPUs > 0:
+		return fmt.Sprintf("no %s has enough cores, memory and GPUs together", host)
+	}
+	return fmt.Sprintf("no %s has enough cores and memory together", host)
+}
+
+// gangShortage explains why some of a task's replicas fit, but not all.
+func (a *admission) gangShortage(t *Task) string {
+	const prefix = "its replicas together need more "
+	switch total, all := t.Total(), a.empty.headroom; {
+	case total.Cores > all.Cores:
+		return prefix + "cores than there are"
+	case total.Memory > all.Memory:
+		return prefix + "memory than there is"
+	case total.GPUs > all.GPUs:
+		return prefix + "GPUs than there are"
+	case len(a.empty.filters) == 0:
+		return prefix + "hosts with room for one than there are"
+	}
+	var names []string
+	for _, f := range a.empty.filters {
+		names = append(names, f.name)
+	}
+	return prefix + "hosts than have room and pass " + strings.Join(names, " and ")
+}

@@ -1,0 +1,94 @@
+package scheduler
+
+import "github.com/simctl/simctl/topology"
+
+// A fleet is the state of all hosts. Every change to a host goes through it.
+type fleet struct {
+	hosts  []HostView
+	groups map[string]*group // the named affinity groups that have a replica placed
+
+	capacity Resources // of the hosts that are up
+	headroom Resources // what may still be allocated on them, were it all in one place
+
+	// stale lists the hosts that changed since the last search. Catching up only then makes
+	// a change that is undone, or one of many to a host, cost next to nothing.
+	stale []*HostView
+}
+
+// A group counts the placed replicas of one affinity group.
+type group struct {
+	replicas int
+	onHost   map[*HostView]int
+	inRack   map[string]int
+}
+
+func newFleet(topo *topology.Topology, ratios Ratios) *fleet {
+	f := &fleet{hosts: make([]HostView, len(topo.Hosts)), groups: map[string]*group{}}
+	for i, host := range topo.Hosts {
+		limit := ratios.limit(host.Capacity)
+		f.hosts[i] = HostView{
+			Spec: host.Spec, Name: host.Name, Rack: host.Rack, Cluster: topo.Clusters[host.Cluster].Name,
+			index: int32(i), limit: limit, gpus: newDevices(limit.GPUs),
+		}
+		f.setUp(&f.hosts[i], true)
+	}
+	return f
+}
+
+// setUp takes an empty host down, or brings one back.
+func (f *fleet) setUp(h *HostView, up bool) {
+	if h.up == up {
+		return
+	}
+	sign := -1
+	if up {
+		sign = 1
+	}
+	f.capacity = f.capacity.Plus(h.Capacity.Times(sign))
+	f.headroom = f.headroom.Plus(h.limit.Times(sign))
+	h.up = up
+	h.measureRoom()
+	f.touch(h)
+}
+
+// add places t's next replica where it fits.
+func (f *fleet) add(t *Task, at replica) {
+	at.device = at.host.add(t, at.device)
+	t.placed = append(t.placed, at)
+	f.account(t, at.host, 1)
+}
+
+// release takes all of t's replicas off their hosts.
+func (f *fleet) release(t *Task) {
+	for i := len(t.placed) - 1; i >= 0; i-- {
+		at := t.placed[i]
+		at.host.remove(t, at.device)
+		f.account(t, at.host, -1)
+	}
+	t.placed = t.placed[:0]
+}
+
+func (f *fleet) account(t *Task, h *HostView, replicas int) {
+	f.headroom = f.headroom.Minus(t.Request.Times(replicas))
+	f.touch(h)
+	if t.AffinityGroup == "" {
+		return
+	}
+	g := f.groups[t.AffinityGroup]
+	if g == nil {
+		g = &group{onHost: map[*HostView]int{}, inRack: map[string]int{}}
+		f.groups[t.AffinityGroup] = g
+	}
+	g.onHost[h] += replicas
+	g.inRack[h.Rack] += replicas
+	if g.replicas += replicas; g.replicas == 0 {
+		delete(f.groups, t.AffinityGroup)
+	}
+}
+
+func (f *fleet) touch(h *HostView) {
+	if !h.stale {
+		h.stale = true
+		f.stale = append(f.stale, h)
+	}
+}

@@ -1,0 +1,178 @@
+package scheduler
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/simctl/simctl/internal/random"
+)
+
+// A search finds the best hosts for a replica. All give the same answer as scan.
+type search interface {
+	// update is told of a host that may have changed, before the next call of best.
+	update(*HostView)
+	// best appends up to k eligible hosts to found: the highest score first, and equal
+	// scores in the topology's order.
+	best(r *Request, k int, found []*HostView) []*HostView
+}
+
+// A placer puts tasks on a fleet by one Placement, with its own instances of the plug-ins.
+type placer struct {
+	*fleet
+	filters    []namedFilter
+	observers  []Observer
+	subsetSize int
+	random     bool
+
+	search search
+	plain  *scan
+	audit  bool
+	err    error // the first fault that the audit found
+
+	request Request
+	found   []*HostView
+}
+
+func newPlacer(setup *Setup) *placer {
+	placement := setup.Policy.Placement
+	p := &placer{subsetSize: max(1, placement.SubsetSize), random: placement.Random, audit: setup.Audit}
+
+	ratios := Ratios{Cores: 1, Memory: 1, GPUs: 1}
+	for _, choice := range placement.Filters {
+		filter := instance[Filter](choice)
+		p.watch(filter)
+		if o, ok := filter.(Overcommitter); ok {
+			o.Overcommit(&ratios)
+		} else {
+			p.filters = append(p.filters, namedFilter{filter, choice.Plugin.Name})
+		}
+	}
+	var terms []term
+	for _, t := range placement.Weighers {
+		weigher := instance[Weigher](t.Weigher)
+		p.watch(weigher)
+		if t.Multiplier != 0 && !p.random {
+			terms = append(terms, term{weigher, t})
+		}
+	}
+
+	p.fleet = newFleet(setup.Topology, ratios)
+	p.plain = &scan{hosts: p.hosts, terms: terms}
+	p.search = fastestSearch(p.plain, setup.Smallest)
+	p.request = Request{filters: p.filters, seed: random.Seed(setup.Seed).Name("placement")}
+	p.request.stream = rand.New(&p.request.source)
+	return p
+}
+
+// fastestSearch returns the quickest search that the weighers allow.
+func fastestSearch(plain *scan, smallest Resources) search {
+	switch len(plain.terms) {
+	case 0:
+		return newSortedView(plain.hosts, smallest, func(*HostView) float64 { return 0 })
+	case 1:
+		t := plain.terms[0]
+		if keyed, ok := t.weigher.(Keyed); ok {
+			if t.Multiplier < 0 {
+				return newSortedView(plain.hosts, smallest, func(h *HostView) float64 { return -keyed.Key(h) })
+			}
+			return newSortedView(plain.hosts, smallest, keyed.Key)
+		}
+	}
+	return plain
+}
+
+// watch has a plug-in told of changes to hosts, if it cares.
+func (p *placer) watch(plugin any) {
+	if o, ok := plugin.(Observer); ok {
+		p.observers = append(p.observers, o)
+	}
+}
+
+func (p *placer) notify(now Time, h *HostView, change Change) {
+	for _, o := range p.observers {
+		o.HostChanged(now, h, change)
+		p.touch(h) // Its key may depend on what the observer knows.
+	}
+}
+
+// place puts all of a waiting task's replicas on hosts, one after another, or none.
+func (p *placer) place(now Time, t *Task, among HostSet) bool {
+	if !p.headroom.Covers(t.Total()) {
+		return false
+	}
+	for range t.Replicas {
+		h := p.choose(p.next(now, t, among))
+		if h == nil {
+			p.release(t)
+			return false
+		}
+		p.add(t, replica{h, anyDevice})
+	}
+	return true
+}
+
+// next returns the request of t's first replica that is not placed.
+func (p *placer) next(now Time, t *Task, among HostSet) *Request {
+	r := &p.request
+	r.Resources, r.Task, r.Replica, r.Now = t.Request, t, len(t.placed), now
+	r.among, r.group, r.lastSpec = among, nil, nil
+	if t.AffinityGroup != "" {
+		r.group = p.groups[t.AffinityGroup]
+	}
+	return r
+}
+
+// choose returns the host for a replica, or nil if none is eligible.
+func (p *placer) choose(r *Request) *HostView {
+	for _, h := range p.stale {
+		h.stale = false
+		p.search.update(h)
+	}
+	p.stale = p.stale[:0]
+
+	chosen := p.chooseBy(p.search, r)
+	if p.audit && p.err == nil {
+		if want := p.chooseBy(p.plain, r); chosen != want {
+			p.err = fmt.Errorf("at %v, task %s: the search chose %s, but a scan chooses %s",
+				r.Now, r.Task.ID, nameOf(chosen), nameOf(want))
+		}
+	}
+	return chosen
+}
+
+func nameOf(h *HostView) string {
+	if h == nil {
+		return "no host"
+	}
+	return h.Name
+}
+
+func (p *placer) chooseBy(s search, r *Request) *HostView {
+	k := p.subsetSize
+	if p.random {
+		if h := p.guess(r); h != nil {
+			return h
+		}
+		k = len(p.hosts)
+	}
+	p.found = s.best(r, k, p.found[:0])
+	switch len(p.found) {
+	case 0:
+		return nil
+	case 1:
+		return p.found[0]
+	}
+	return p.found[r.draws(placementDraws).IntN(len(p.found))]
+}
+
+// guess draws from the whole topology until a host is eligible, and gives up after 64 misses.
+func (p *placer) guess(r *Request) *HostView {
+	var source rand.PCG // Its own, since a filter may restart the request's.
+	source.Seed(r.draws(placementDraws-1).Uint64(), 0)
+	for range 64 {
+		if h := &p.hosts[rand.New(&source).IntN(len(p.hosts))]; r.eligible(h) {
+			return h
+		}
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+// Package scheduler decides which waiting tasks start, and on which hosts. It holds
+// the contracts for plug-ins and the framework that runs them, and names none itself.
+//
+// A [Queue] says who and when: in each pass it tries tasks against a [Plan]. The plan
+// says where: for each replica it takes the hosts that fit and pass every [Filter],
+// scales and sums the values of each [Weigher], and picks the highest.
+//
+// To add a policy, implement one of those three, describe it with [FilterPlugin],
+// [WeigherPlugin] or [QueuePlugin], and add it to a [Registry].
+package scheduler
+
+import (
+	"github.com/simctl/simctl/internal/label"
+	"github.com/simctl/simctl/internal/units"
+)
+
+// The quantities that plug-ins work with.
+type (
+	// Time is an instant of a run or a span, in milliseconds.
+	Time = units.Time
+	// Millicores counts thousandths of a core. Its method Float gives cores.
+	Millicores = units.Millicores
+	// MiB counts mebibytes.
+	MiB = units.MiB
+	// MilliGPUs counts thousandths of a GPU. Its method Float gives devices.
+	MilliGPUs = units.MilliGPUs
+	// MHz is a clock rate.
+	MHz = units.MHz
+	// Watts is electrical power.
+	Watts = units.Watts
+	// Resources has the fields Cores, Memory and GPUs, and the methods Plus, Minus,
+	// Times, Min, Max and Covers.
+	Resources = units.Resources
+	// Selector names the labels that a task needs of a host.
+	Selector = label.Selector
+)
+
+// Units of the quantities.
+const (
+	Millisecond = units.Millisecond
+	Second      = units.Second
+	Minute      = units.Minute
+	Hour        = units.Hour
+	Day         = units.Day
+	Never       = units.Never // later than every instant
+
+	Core = units.Core
+	GiB  = units.GiB
+	GPU  = units.GPU
+)
+
+// A Filter rules hosts out. It sees only hosts that are up, have room and match the
+// task's selector, in no fixed order and not always all of them, so Keep must not
+// change any state.
+//
+// A task that a new instance would refuse on every host of an empty cluster is rejected.
+type Filter interface {
+	Keep(*HostView, *Request) bool
+}
+
+// A Weigher gives the raw value of a host that passed every filter, before the replica
+// is placed on it. The value must be finite, and Weigh must not change any state.
+type Weigher interface {
+	Weigh(*HostView, *Request) float64
+}
+
+// Keyed is optional for a Weigher whose order of hosts does not depend on the request or
+// the time. If it is the only weigher, hosts are kept sorted and none is scanned.
+type Keyed interface {
+	// Key must order hosts exactly as Weigh does. It is read again whenever the host
+	// changes, after any Observer has been told.
+	Key(*HostView) float64
+}
+
+// Overcommitter is optional for a Filter that only sets the ratios up to which hosts
+// fit. The framework does the checking, and does not call its Keep.
+type Overcommitter interface {
+	Overcommit(*Ratios)
+}
+
+// Ratios multiply a host's capacity to give what may be allocated on it. They count to
+// the nearest thousandth, and may be infinite.
+type Ratios struct{ Cores, Memory, GPUs float64 }
+
+// Observer is optional for a filter, weigher or queue that keeps state. It hears of what
+// really happens, never of what a plan tries and undoes; the HostView always shows both.
+type Observer interface {
+	HostChanged(now Time, h *HostView, change Change)
+}
+
+// A Change is something that happened to a host.
+type Change struct {
+	Kind ChangeKind
+	Task *Task // whose replica was placed or released; valid during the call
+}
+
+// ChangeKind tells changes apart.
+type ChangeKind uint8
+
+// The changes. A failing host's replicas are released first.
+const (
+	Placed ChangeKind = iota // told once for each replica, as is Released
+	Released
+	Failed
+	Restarted
+)
+
+// A Queue holds the waiting tasks and decides which start. It must not keep a *Task
+// that neither waits nor runs, since the memory is used again.
+type Queue interface {
+	// Add is called when a task becomes ready, or is interrupted outside a pass.
+	Add(*Task)
+	// Remove is called when a task leaves, outside a pass, without starting.
+	Remove(*Task)
+	// Pass starts tasks by placing them in the plan. The queue itself forgets each task
+	// that it leaves placed, and takes back each that it leaves evicted. It returns the
+	// time at which it wants a pass even if nothing happens, or Never.
+	Pass(*Plan) (wake Time)
+}

@@ -1,0 +1,117 @@
+package scheduler
+
+import (
+	"fmt"
+
+	"github.com/simctl/simctl/internal/random"
+	"github.com/simctl/simctl/topology"
+)
+
+// Setup is what a Scheduler is made from.
+type Setup struct {
+	Policy   Policy
+	Topology *topology.Topology
+	Driver   Driver
+	Seed     int64
+	// Smallest is no more, in any resource, than any replica will ask for.
+	Smallest Resources
+	// Audit checks each placement against a plain scan; see Scheduler.Audit.
+	Audit bool
+}
+
+// A Driver carries out the decisions of a pass.
+type Driver struct {
+	Start   func(*Task) // the task is on its hosts
+	Preempt func(*Task) // the task has left its hosts, and waits again unless it starts next
+}
+
+// A Scheduler runs a Policy for one simulation. Plug-ins have no use for it.
+type Scheduler struct {
+	placer    *placer
+	admission admission
+	queue     Queue
+	plan      Plan
+}
+
+// New returns a scheduler with every host up and empty. Its error is that of a queue
+// discipline which cannot follow the policy's rules.
+func New(setup Setup) (*Scheduler, error) {
+	choice := setup.Policy.Queue
+	queue, err := choice.Plugin.build(choice.Options, setup.Policy.Rules)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scheduler{
+		placer:    newPlacer(&setup),
+		admission: admission{empty: newPlacer(&setup), verdicts: map[shape]string{}},
+		queue:     queue.(Queue),
+	}
+	s.placer.watch(s.queue)
+	s.plan = Plan{placer: s.placer, driver: setup.Driver, stream: random.Seed(setup.Seed).Name("queue").Stream()}
+	return s, nil
+}
+
+// Host returns a host by its position in the topology.
+func (s *Scheduler) Host(index int) *HostView { return &s.placer.hosts[index] }
+
+// Refusal returns why a task that is not running can never start, or "" if it can.
+func (s *Scheduler) Refusal(now Time, t *Task) string { return s.admission.refusal(now, t) }
+
+// Enqueue has a task wait.
+func (s *Scheduler) Enqueue(t *Task) { s.queue.Add(t) }
+
+// Dequeue withdraws a waiting task.
+func (s *Scheduler) Dequeue(t *Task) { s.queue.Remove(t) }
+
+// Pass lets the queue start tasks, and returns when it next wants to, or Never.
+func (s *Scheduler) Pass(now Time) (wake Time) {
+	s.plan.now = now
+	wake = s.queue.Pass(&s.plan)
+	s.plan.Commit()
+	return wake
+}
+
+// Release ends a running task's attempt, and frees its hosts.
+func (s *Scheduler) Release(now Time, t *Task) {
+	left := t.placed
+	s.placer.release(t)
+	s.plan.now = now
+	s.plan.tell(t, left, Released)
+	t.running = false
+	t.Attempt++
+}
+
+// Fail takes down a host whose tasks have been released.
+func (s *Scheduler) Fail(now Time, host int) {
+	s.placer.setUp(s.Host(host), false)
+	s.placer.notify(now, s.Host(host), Change{Kind: Failed})
+}
+
+// Lose says that a host which is down will never restart, so Refusal counts on it no more.
+func (s *Scheduler) Lose(host int) { s.admission.lose(host) }
+
+// Restart brings a host back, empty.
+func (s *Scheduler) Restart(now Time, host int) {
+	s.placer.setUp(s.Host(host), true)
+	s.placer.notify(now, s.Host(host), Change{Kind: Restarted})
+}
+
+// Audit returns the first choice that differed from a scan's, if Setup.Audit is set. Failing
+// that, it adds up the replicas on a host and holds them against its limits.
+func (s *Scheduler) Audit(host int) error {
+	if s.placer.err != nil {
+		return s.placer.err
+	}
+	h := s.Host(host)
+	var sum Resources
+	for _, t := range h.tasks {
+		if len(t.placed) != t.Replicas {
+			return fmt.Errorf("task %s has %d of its %d replicas placed", t.ID, len(t.placed), t.Replicas)
+		}
+		sum = sum.Plus(t.Request)
+	}
+	if sum != h.allocated || !h.limit.Covers(sum) || h.gpus.empty < 0 || !h.up && len(h.tasks) > 0 {
+		return fmt.Errorf("host %s (up: %t) holds %+v and counts %+v; its limit is %+v", h.Name, h.up, sum, h.allocated, h.limit)
+	}
+	return nil
+}

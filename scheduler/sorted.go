@@ -1,0 +1,38 @@
+package scheduler
+
+import "github.com/simctl/simctl/scheduler/internal/hosttree"
+
+// sortedView keeps the hosts in the order of a key that is the same for every request, so
+// the answer is the first that is eligible.
+//
+// A host is in the view only while it has room for the workload's smallest request. That
+// leaves out hosts that are down, and the full ones that a packing policy ranks first.
+type sortedView struct {
+	hosts    []HostView
+	key      func(*HostView) float64 // highest first
+	smallest Resources
+	tree     *hosttree.Tree
+}
+
+func newSortedView(hosts []HostView, smallest Resources, key func(*HostView) float64) *sortedView {
+	return &sortedView{hosts: hosts, key: key, smallest: smallest, tree: hosttree.New(len(hosts))}
+}
+
+func (v *sortedView) update(h *HostView) {
+	if h.Fits(v.smallest) {
+		v.tree.Set(h.index, v.key(h), h.room)
+	} else {
+		v.tree.Delete(h.index)
+	}
+}
+
+func (v *sortedView) best(r *Request, k int, found []*HostView) []*HostView {
+	v.tree.Walk(r.Resources, func(host int32) bool {
+		if h := &v.hosts[host]; r.eligible(h) {
+			found = append(found, h)
+			k--
+		}
+		return k > 0
+	})
+	return found
+}

@@ -1,0 +1,73 @@
+package scheduler
+
+import (
+	"cmp"
+	"iter"
+)
+
+// A Task is what a scheduler knows of a task that is ready. Plug-ins only read it.
+type Task struct {
+	ID       string
+	Row      int // its position in the trace; unique
+	Tenant   *Tenant
+	Priority int64 // larger is more important
+
+	Replicas int
+	Request  Resources // of each replica
+	Estimate Time
+
+	Selector      *Selector // nil: any host
+	AffinityGroup string    // empty: the task is a group of its own
+	Speed         MHz       // the least that it needs of a core
+
+	Ready   Time
+	Attempt int  // the one that is running, or else the next; from 1
+	Start   Time // of the attempt that is running
+
+	placed  []replica // where it is as the plan stands; empty while it waits
+	running bool      // as last committed
+	noted   bool      // scratch for Plan.Commit
+}
+
+// A Tenant owns tasks.
+type Tenant struct {
+	Name  string
+	Index int // from 0, without gaps
+}
+
+// replica is one piece of a task on a host.
+type replica struct {
+	host   *HostView
+	device int // the shared GPU that holds its fraction, if it has one
+}
+
+// Reset makes t the task fresh, and keeps the memory that t has grown.
+func (t *Task) Reset(fresh *Task) {
+	fresh.placed = t.placed[:0]
+	*t = *fresh
+}
+
+// Total returns the request of all replicas together.
+func (t *Task) Total() Resources { return t.Request.Times(t.Replicas) }
+
+// Placed reports whether the task is on hosts, as the plan stands.
+func (t *Task) Placed() bool { return len(t.placed) > 0 }
+
+// Hosts yields the host of each replica that is placed, in the replicas' order.
+func (t *Task) Hosts() iter.Seq[*HostView] {
+	return func(yield func(*HostView) bool) {
+		for _, r := range t.placed {
+			if !yield(r.host) {
+				return
+			}
+		}
+	}
+}
+
+// ByArrival orders tasks by ready time, then by row. No two tasks compare equal.
+func ByArrival(a, b *Task) int {
+	if a.Ready != b.Ready {
+		return cmp.Compare(a.Ready, b.Ready)
+	}
+	return cmp.Compare(a.Row, b.Row)
+}
