@@ -1,0 +1,106 @@
+// Package output writes runs' results as Parquet, into a folder that is safe against
+// a kill at any moment. docs/results.md describes the folder and its tables.
+//
+// Open the Folder and tell it which runs to Keep. For each that is not Done, Begin it,
+// simulate into the RunWriter's Sink, and Commit. Then WriteSummary, and Close.
+package output
+
+import (
+	"encoding/json"
+	"os"
+	"strconv"
+
+	"github.com/simctl/simctl/internal/parquetout"
+	"github.com/simctl/simctl/output/internal/store"
+)
+
+// FormatVersion rises when a file or column changes its meaning or goes away.
+const FormatVersion = 1
+
+// fileMetadata is in every Parquet file.
+var fileMetadata = map[string]string{"simctl.format_version": strconv.Itoa(FormatVersion)}
+
+// A Record says what a run was and how it went. It is kept as runs/<run>.json.
+type Record struct {
+	FormatVersion int             `json:"format_version"` // set by Commit
+	Run           string          `json:"run"`            // set by Commit
+	Seed          int64           `json:"seed"`
+	Settings      json.RawMessage `json:"settings"` // resolved
+	Inputs        []Input         `json:"inputs"`
+	Executable    string          `json:"executable"` // its digest
+	WallSeconds   float64         `json:"wall_s"`
+	Tables        []TableFile     `json:"tables"` // set by Commit
+	Summary       Metrics         `json:"summary"`
+	Warnings      []string        `json:"warnings,omitempty"`
+}
+
+// An Input is a file that a run read.
+type Input struct {
+	Path   string `json:"path"`
+	Digest string `json:"digest"`
+}
+
+// A TableFile is a run's part of one table.
+type TableFile struct {
+	Name  string `json:"name"` // of the table
+	Bytes int64  `json:"bytes"`
+}
+
+// A Folder is one experiment's results, locked against other commands. Done and
+// Begin may be called concurrently, for different runs.
+type Folder struct {
+	store *store.Store
+}
+
+// Open returns the results folder dir of the experiment with this name, making it if
+// need be. A folder that holds anything else is refused as bad input, and left untouched.
+func Open(dir, name string) (*Folder, error) {
+	s, err := store.Open(dir, store.Owner{Name: name, FormatVersion: FormatVersion}, Tables())
+	if err != nil {
+		return nil, err
+	}
+	return &Folder{s}, nil
+}
+
+// Close unlocks the folder. Commit or Abort every run first.
+func (f *Folder) Close() error { return f.store.Close() }
+
+// Keep sets aside the runs that are not named, and brings back those that are.
+// Call it before Done and Begin.
+func (f *Folder) Keep(runIDs []string) error { return f.store.Keep(runIDs) }
+
+// Done returns a run's record, if the executable with this digest finished that run
+// and the tables that it wrote are all there, at their full size.
+func (f *Folder) Done(runID, executable string) (*Record, bool) {
+	text, err := os.ReadFile(f.store.Path(store.RecordFile(runID)))
+	var r Record
+	if err != nil || json.Unmarshal(text, &r) != nil || r.Run != runID || r.Executable != executable {
+		return nil, false
+	}
+	for _, table := range r.Tables {
+		info, err := os.Stat(f.store.Path(store.TableFile(table.Name, runID)))
+		if err != nil || info.Size() != table.Bytes {
+			return nil, false
+		}
+	}
+	return &r, true
+}
+
+// WriteSummary replaces summary.parquet, with a row for each record in the order given.
+func (f *Folder) WriteSummary(records []*Record) error {
+	draft, err := f.store.Draft("summary.parquet")
+	if err != nil {
+		return err
+	}
+	defer draft.Discard()
+	w := parquetout.NewWriter(draft, summaryColumns(), fileMetadata)
+	for _, r := range records {
+		if w.Write(r) != nil {
+			break // Close returns the error.
+		}
+	}
+	if err := w.Close(); err != nil {
+		return err
+	}
+	return draft.Publish()
+}

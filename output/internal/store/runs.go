@@ -1,0 +1,119 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var runID = regexp.MustCompile(`^r[0-9a-z]+$`)
+
+// IsRun reports whether id has the form of a run's id. Other files are never moved.
+func IsRun(id string) bool { return runID.MatchString(id) }
+
+// RecordFile returns the name of a run's record within the folder.
+func RecordFile(run string) string { return filepath.Join(runsDir, run+".json") }
+
+// TableFile returns the name of a run's part of a table within the folder.
+func TableFile(table, run string) string { return filepath.Join(table, run+".parquet") }
+
+// Commit replaces whatever the folder holds of a run by its tables and its record.
+// The old files stay until all the new ones are written.
+func (s *Store) Commit(run string, tables []*Draft, record any) error {
+	last, err := s.draftJSON(RecordFile(run), record)
+	if err != nil {
+		return err
+	}
+	defer last.Discard()
+	drafts := append(slices.Clip(tables), last)
+	for _, d := range drafts {
+		if err := d.seal(); err != nil {
+			return err
+		}
+	}
+	if err := s.retract(run, tables); err != nil {
+		return err
+	}
+	for _, d := range drafts {
+		if err := d.Publish(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// retract removes a run's record, and then its tables that no draft will overwrite.
+func (s *Store) retract(run string, drafts []*Draft) error {
+	paths := []string{s.Path(RecordFile(run))}
+	for _, table := range s.tables {
+		path := s.Path(TableFile(table, run))
+		if !slices.ContainsFunc(drafts, func(d *Draft) bool { return d.path == path }) {
+			paths = append(paths, path)
+		}
+	}
+	for _, path := range paths {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// Keep moves every run but these to _superseded, and brings these back from it.
+func (s *Store) Keep(runs []string) error {
+	named := make(map[string]bool, len(runs))
+	for _, run := range runs {
+		named[run] = true
+	}
+	unnamed := func(run string) bool { return !named[run] }
+	wanted := func(run string) bool {
+		_, err := os.Stat(s.Path(RecordFile(run)))
+		return named[run] && err != nil // A run that is in place is not overwritten.
+	}
+
+	aside := s.Path(supersededDir)
+	for _, part := range slices.Concat([]string{runsDir}, s.tables) {
+		if err := moveRuns(s.dir, aside, part, unnamed); err != nil {
+			return err
+		}
+	}
+	for _, part := range slices.Concat(s.tables, []string{runsDir}) {
+		if err := moveRuns(aside, s.dir, part, wanted); err != nil {
+			return err
+		}
+	}
+	_ = os.Remove(aside) // only if it is empty
+	return nil
+}
+
+// moveRuns moves the chosen runs' files in the subfolder part from one root to another.
+func moveRuns(from, to, part string, chosen func(run string) bool) error {
+	from, to = filepath.Join(from, part), filepath.Join(to, part)
+	entries, err := os.ReadDir(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	extension := ".parquet"
+	if part == runsDir {
+		extension = ".json"
+	}
+	left := len(entries)
+	for _, e := range entries {
+		if run, ok := strings.CutSuffix(e.Name(), extension); ok && IsRun(run) && chosen(run) {
+			if err := move(filepath.Join(from, e.Name()), filepath.Join(to, e.Name())); err != nil {
+				return err
+			}
+			left--
+		}
+	}
+	if left == 0 {
+		return os.Remove(from)
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+// Package store keeps a results folder whole, whenever its writer is killed. It knows
+// where files go and in what order, and nothing of what they hold.
+//
+// Two rules give that. A file is written in _tmp and renamed into place. And a run's
+// record is the last of its files to arrive and the first to leave, so a record in
+// runs vouches for the tables of that run.
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"github.com/simctl/simctl/internal/input"
+)
+
+const (
+	ownerFile     = "_simctl.json"
+	lockFile      = "_simctl.lock"
+	tmpDir        = "_tmp"
+	supersededDir = "_superseded"
+	runsDir       = "runs"
+)
+
+// An Owner says whose results a folder holds.
+type Owner struct {
+	Name          string `json:"name"`
+	FormatVersion int    `json:"format_version"`
+}
+
+// A Store is a results folder that this process has locked. Different runs may be
+// written to it at once.
+type Store struct {
+	dir    string
+	tables []string
+	lock   *flock.Flock
+}
+
+// Open locks dir, and claims it for owner if it is new or empty. A folder that is
+// someone else's is left untouched. Tables names every table that a run may have.
+func Open(dir string, owner Owner, tables []string) (*Store, error) {
+	s := &Store{dir: dir, tables: tables}
+	if _, err := s.check(owner); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	s.lock = flock.New(s.Path(lockFile), flock.SetPermissions(0o666))
+	switch locked, err := s.lock.TryLock(); {
+	case err != nil:
+		return nil, fmt.Errorf("locking %s: %w", dir, err)
+	case !locked:
+		return nil, fmt.Errorf("%s: another simctl is writing to this folder; wait for it, or choose another with --out", dir)
+	}
+	if err := s.claim(owner); err != nil {
+		return nil, errors.Join(err, s.lock.Close())
+	}
+	return s, nil
+}
+
+// check reports whether the folder is owner's already, and fails unless it may become so.
+func (s *Store) check(owner Owner) (owned bool, err error) {
+	folder := input.Place{File: s.dir}
+	entries, err := os.ReadDir(s.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return false, folder.Wrap(err)
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
+	}
+	if has(ownerFile) {
+		return true, s.checkOwner(owner)
+	}
+	for _, e := range entries {
+		// The lock is made first, so a _tmp without one is not ours to clear.
+		if leftover := e.Name() == lockFile || e.Name() == tmpDir && has(lockFile); !leftover {
+			return false, folder.Errorf("is not empty (it holds %q) and is not a results folder; name a new or empty one with --out", e.Name())
+		}
+	}
+	return false, nil
+}
+
+func (s *Store) checkOwner(want Owner) error {
+	folder, file := input.Place{File: s.dir}, input.Place{File: s.Path(ownerFile)}
+	text, err := os.ReadFile(file.File)
+	if err != nil {
+		return file.Wrap(err)
+	}
+	var found Owner
+	switch err := json.Unmarshal(text, &found); {
+	case err != nil:
+		return file.Errorf("cannot tell whose results these are (%w); choose another folder with --out", err)
+	case found.Name != want.Name:
+		return folder.Errorf("holds the results of experiment %q, not %q; choose another folder with --out", found.Name, want.Name)
+	case found.FormatVersion != want.FormatVersion:
+		return folder.Errorf("holds results in format %d, and this simctl writes format %d; choose another folder with --out",
+			found.FormatVersion, want.FormatVersion)
+	}
+	return nil
+}
+
+// claim clears what a killed writer left, and records the owner. It needs the lock.
+func (s *Store) claim(owner Owner) error {
+	owned, err := s.check(owner) // Another command may have come first.
+	if err != nil {
+		return err
+	}
+	if err := os.RemoveAll(s.Path(tmpDir)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(s.Path(tmpDir), 0o777); err != nil || owned {
+		return err
+	}
+	draft, err := s.draftJSON(ownerFile, owner)
+	if err != nil {
+		return err
+	}
+	return draft.Publish()
+}
+
+// Close drops unpublished drafts and unlocks the folder.
+func (s *Store) Close() error {
+	if !s.lock.Locked() {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(s.Path(tmpDir)), s.lock.Close())
+}
+
+// Path returns where a file of the folder is.
+func (s *Store) Path(name string) string { return filepath.Join(s.dir, name) }

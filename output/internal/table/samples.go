@@ -1,0 +1,52 @@
+package table
+
+import (
+	"slices"
+
+	pq "github.com/simctl/simctl/internal/parquetout"
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/sim"
+)
+
+// ClusterSamples returns the columns of the table with a row for each interval and cluster.
+func (r *Run) ClusterSamples() []pq.Column[sim.Sample] {
+	return r.samples("cluster", r.clusterNames, r.clusterHasCarbon)
+}
+
+// HostSamples returns the columns of the table with a row for each interval and host.
+func (r *Run) HostSamples() []pq.Column[sim.Sample] {
+	return slices.DeleteFunc(r.samples("host", r.hostNames, r.hostHasCarbon),
+		func(c pq.Column[sim.Sample]) bool { return c.Name == "tasks_waiting" }) // A host has no queue.
+}
+
+func (r *Run) samples(subject string, names []string, hasCarbon func(int32) bool) []pq.Column[sim.Sample] {
+	type row = sim.Sample
+	origin, dated := r.trace.Origin.UnixMilli(), !r.trace.Origin.IsZero()
+	carbon := func(s *row) bool { return hasCarbon(s.Of) }
+	return []pq.Column[row]{
+		runColumn[row](r),
+		pq.Int("time_ms", "ms", "The interval's end; the last interval may be short.", func(s *row) units.Time { return s.Time }),
+		pq.Timestamp("timestamp", "That moment in UTC; null if the trace has no calendar times.",
+			func(s *row) int64 { return origin + int64(s.Time) }).When(func(*row) bool { return dated }),
+		pq.Enum(subject, "The "+subject+"'s name.", names, func(s *row) int32 { return s.Of }),
+
+		pq.Int("tasks_running", "", "Tasks running here at that moment.", func(s *row) int { return s.TasksRunning }),
+		pq.Int("tasks_waiting", "", "Tasks in the one queue that all clusters share, at that moment.",
+			func(s *row) int { return s.TasksWaiting }),
+		pq.Int("tasks_completed", "", "Tasks that have completed here so far.", func(s *row) int { return s.TasksCompleted }),
+		pq.Float("cores_allocated", "cores", "Cores allocated at that moment.", func(s *row) float64 { return s.Allocated.Cores.Float() }),
+		pq.Int("memory_allocated_mib", "MiB", "Memory allocated at that moment.", func(s *row) units.MiB { return s.Allocated.Memory }),
+		pq.Float("gpus_allocated", "GPUs", "GPUs allocated at that moment.", func(s *row) float64 { return s.Allocated.GPUs.Float() }),
+		pq.Int("hosts_up", "", "Hosts that are up at that moment.", func(s *row) int { return s.HostsUp }),
+		pq.Int("hosts_active", "", "Hosts that run a replica at that moment.", func(s *row) int { return s.HostsActive }),
+		pq.Float("carbon_intensity", "g/kWh", "The grid's carbon intensity at that moment; null where none is known.",
+			func(s *row) float64 { return s.CarbonIntensity }).When(carbon),
+
+		pq.Float("cpu_utilization", share, "CPU usage over capacity, as a mean over the interval.",
+			func(s *row) float64 { return s.CPUUtilization }),
+		pq.Float("power_w", "W", "Mean power over the interval.", func(s *row) float64 { return float64(s.Power) }),
+		pq.Float("energy_j", "J", "Energy drawn during the interval.", func(s *row) float64 { return s.Joules }),
+		pq.Float("carbon_g", "g", "Carbon emitted for that energy; null where no intensity is known.",
+			func(s *row) float64 { return s.CarbonGrams }).When(carbon),
+	}
+}

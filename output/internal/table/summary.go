@@ -1,0 +1,77 @@
+package table
+
+import (
+	"github.com/simctl/simctl/sim"
+	"github.com/simctl/simctl/topology"
+)
+
+// A Figure is a column of the summary, with its value for one run.
+type Figure struct {
+	Name, Unit, Description string
+	Whole                   bool // an integer column
+	Value                   float64
+	Applies                 bool
+}
+
+// Headings returns the summary's figures, without meaningful values.
+func Headings() []Figure { return Figures(&topology.Topology{}, &sim.Summary{}) }
+
+// Figures returns a run's row of the summary, after its run and seed.
+func Figures(top *topology.Topology, s *sim.Summary) []Figure {
+	waited, recorded, metered := s.Wait.Count > 0, s.RecordedWait.Count > 0, s.Metered > 0
+	has := top.Capacity()
+	return []Figure{
+		count("tasks", "Tasks in the workload.", s.Tasks),
+		count("completed", "Tasks that did all their work.", s.States[sim.Completed]),
+		count("rejected", "Tasks that could never be placed.", s.States[sim.Rejected]),
+		count("failed", "Tasks that host failures interrupted max_failures times.", s.States[sim.Failed]),
+		count("expired", "Tasks that waited too long.", s.States[sim.Expired]),
+		count("skipped", "Tasks of which a parent did not complete.", s.States[sim.Skipped]),
+		count("unfinished", "Tasks that had not ended when the run did.", s.States[sim.Unfinished]),
+		measure("makespan_s", "s", "Time to the last task's end.", s.Makespan.Seconds()),
+
+		measure("wait_mean_s", "s", "Mean wait of completed tasks.", s.Wait.Mean).when(waited),
+		measure("wait_p50_s", "s", "Median wait of completed tasks.", s.Wait.P50).when(waited),
+		measure("wait_p95_s", "s", "95th percentile of completed tasks' waits.", s.Wait.P95).when(waited),
+		measure("wait_p99_s", "s", "99th percentile of completed tasks' waits.", s.Wait.P99).when(waited),
+		measure("wait_max_s", "s", "Longest wait of a completed task.", s.Wait.Max).when(waited),
+		measure("slowdown_mean", "", "Mean bounded slowdown of completed tasks.", s.SlowdownMean).when(waited),
+		measure("recorded_wait_mean_s", "s", "Mean of completed tasks' waits in the real system; null if the trace has none.",
+			s.RecordedWait.Mean).when(recorded),
+		measure("recorded_wait_p95_s", "s", "95th percentile of completed tasks' waits in the real system; null if the trace has none.",
+			s.RecordedWait.P95).when(recorded),
+
+		measure("cpu_allocation", share, "Allocated cores over all cores, as a mean over time.", s.CPUAllocation).when(metered),
+		measure("memory_allocation", share, "Allocated memory over all memory, as a mean over time.",
+			s.MemoryAllocation).when(metered && has.Memory > 0),
+		measure("gpu_allocation", share, "Allocated GPUs over all GPUs, as a mean over time; null with no GPUs.",
+			s.GPUAllocation).when(metered && has.GPUs > 0),
+		measure("cpu_utilization", share, "CPU usage over all CPU capacity, as a mean over time.", s.CPUUtilization).when(metered),
+		measure("hosts_active_mean", "", "Hosts that run a replica, as a mean over time.", s.HostsActiveMean).when(metered),
+		count("hosts_active_max", "The most hosts that ran a replica at once.", s.HostsActiveMax),
+		measure("blocked_free_core_hours", coreHours, "Unallocated cores of hosts that were up, while any task waited.", s.BlockedFreeCoreHours),
+
+		measure("energy_kwh", "kWh", "Energy that all hosts drew.", s.EnergyKWh),
+		measure("idle_host_energy_kwh", "kWh", "Energy that hosts drew while up and running nothing.", s.IdleHostEnergyKWh),
+		measure("carbon_kg", "kg", "Carbon emitted by the clusters that have an intensity; null if none has.", s.CarbonKg).when(top.HasCarbon()),
+
+		count("host_failures", "Times that a host went down.", s.HostFailures),
+		count("task_failures", "Times that a host failure interrupted a task.", s.TaskFailures),
+		count("preemptions", "Times that a task was preempted.", s.Preemptions),
+		measure("lost_core_hours", coreHours, "Work undone by failures and preemptions.", s.LostCoreHours),
+		count("deadlines_missed", "Tasks that had not completed by their deadline; null if none has one.", s.DeadlinesMissed).when(s.Deadlines > 0),
+	}
+}
+
+func count(name, description string, n int) Figure {
+	return Figure{Name: name, Description: description, Whole: true, Value: float64(n), Applies: true}
+}
+
+func measure(name, unit, description string, value float64) Figure {
+	return Figure{Name: name, Unit: unit, Description: description, Value: value, Applies: true}
+}
+
+func (f Figure) when(applies bool) Figure {
+	f.Applies = applies
+	return f
+}
