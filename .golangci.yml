@@ -1,0 +1,141 @@
+version: "2"
+
+linters:
+  default: standard # errcheck, govet, ineffassign, staticcheck, unused
+  enable:
+    - bidichk
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocheckcompilerdirectives
+    - gocognit
+    - gocritic
+    - intrange
+    - makezero
+    - misspell
+    - nilerr
+    - nolintlint
+    - reassign
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+    - wastedassign
+
+  settings:
+    errcheck:
+      # Printing to the terminal has nowhere to report its own failure.
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    # Which part may import which. Data flows one way: files become inputs, a run turns
+    # them into records, and records become Parquet. Tests may import anything.
+    # A name stands for a package and those below it; with $, for that package alone.
+    depguard:
+      rules:
+        internal:
+          list-mode: lax
+          files: ["${config-path}/internal/**", "!$test"]
+          allow:
+            - github.com/simctl/simctl/internal/
+          deny:
+            - {pkg: github.com/simctl/simctl, desc: "helpers know no part of the simulator"}
+        engine:
+          list-mode: lax
+          files: ["${config-path}/engine/**", "!$test"]
+          allow:
+            - github.com/simctl/simctl/internal/
+          deny:
+            - {pkg: github.com/simctl/simctl, desc: "the engine knows nothing of datacenters"}
+        topology:
+          list-mode: lax
+          files: ["${config-path}/topology/**", "!$test"]
+          allow:
+            - github.com/simctl/simctl/internal/
+            - github.com/simctl/simctl/topology
+          deny:
+            - {pkg: github.com/simctl/simctl, desc: "input data depends on no other part"}
+        trace:
+          list-mode: lax
+          files: ["${config-path}/trace/**", "!$test"]
+          allow:
+            - github.com/simctl/simctl/internal/
+            - github.com/simctl/simctl/trace
+          deny:
+            - {pkg: github.com/simctl/simctl, desc: "input data depends on no other part"}
+        scheduler:
+          list-mode: lax
+          files: ["${config-path}/scheduler/*.go", "${config-path}/scheduler/internal/**", "!$test"]
+          allow:
+            - github.com/simctl/simctl/internal/
+            - github.com/simctl/simctl/scheduler/internal/
+            - github.com/simctl/simctl/topology$
+          deny:
+            - {pkg: github.com/simctl/simctl, desc: "the scheduler sees the topology alone, and names no plug-in"}
+        plug-ins:
+          list-mode: lax
+          files: ["${config-path}/filters/**", "${config-path}/weighers/**", "${config-path}/scheduler/*/**", "!${config-path}/scheduler/internal/**", "!$test"]
+          allow:
+            - github.com/simctl/simctl/internal/
+            - github.com/simctl/simctl/scheduler$
+          deny:
+            - {pkg: github.com/simctl/simctl, desc: "a plug-in uses package scheduler, as a user's would"}
+        sim:
+          list-mode: lax
+          files: ["${config-path}/sim/**", "!$test"]
+          allow:
+            - github.com/simctl/simctl/engine$
+            - github.com/simctl/simctl/internal/
+            - github.com/simctl/simctl/scheduler$
+            - github.com/simctl/simctl/sim
+            - github.com/simctl/simctl/topology$
+            - github.com/simctl/simctl/trace$
+          deny:
+            - {pkg: github.com/simctl/simctl, desc: "a run names no plug-in, reader or writer"}
+            - {pkg: gopkg.in/yaml.v3, desc: "a run knows no YAML"}
+            - {pkg: github.com/apache/arrow, desc: "a run knows no Parquet"}
+        output:
+          list-mode: lax
+          files: ["${config-path}/output/**", "!$test"]
+          allow:
+            - github.com/simctl/simctl/internal/
+            - github.com/simctl/simctl/output
+            - github.com/simctl/simctl/sim$
+            - github.com/simctl/simctl/topology$
+            - github.com/simctl/simctl/trace$
+          deny:
+            - {pkg: github.com/simctl/simctl, desc: "output sees a run's records, and the inputs that they point to"}
+        experiments:
+          list-mode: lax
+          files: ["${config-path}/experiments/**", "!$test"]
+          deny:
+            - {pkg: github.com/simctl/simctl/cmd, desc: "experiments know no command line"}
+        cmd:
+          list-mode: lax
+          files: ["${config-path}/cmd/**", "!$test"]
+          allow:
+            - github.com/simctl/simctl/cmd
+            - github.com/simctl/simctl/experiments
+            - github.com/simctl/simctl/internal/
+            - github.com/simctl/simctl/output
+            - github.com/simctl/simctl/scheduler$
+            - github.com/simctl/simctl/topology
+            - github.com/simctl/simctl/trace
+          deny:
+            - {pkg: github.com/simctl/simctl, desc: "commands reach runs through package experiments; scheduler is for its Registry"}
+
+  exclusions:
+    rules:
+      - {path: _test\.go, linters: [gocognit, unparam]}
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
