@@ -22,6 +22,9 @@ type Config struct {
 	Until units.Time
 	// Interval is the time between samples. Zero: none are taken.
 	Interval units.Time
+	// Warmup is left out of the summary's means over time, and tasks that are ready
+	// before it out of its waits.
+	Warmup units.Time
 
 	// Audit checks each placement against a plain scan, and the run's invariants.
 	Audit bool

@@ -1,0 +1,117 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/simctl/simctl/internal/input"
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/scheduler"
+	"github.com/simctl/simctl/topology"
+)
+
+// Check returns an error if the parts of cfg do not go together. Run calls it too.
+func (cfg *Config) Check() error {
+	if cfg.Trace.GPUUsage != nil {
+		return input.Place{}.Errorf("the trace has GPU usage, which simctl does not simulate")
+	}
+	for i := range cfg.Trace.Tasks {
+		if t := &cfg.Trace.Tasks[i]; len(t.Parents) > 0 {
+			return input.Place{}.Errorf("task %s has parents, which simctl does not simulate", t.ID)
+		}
+	}
+	return cfg.checkCarbon(cfg.latestEnd())
+}
+
+// latestEnd returns a time that the run does not pass unless it is held up by failures or by
+// its queue's rules: that of running its tasks one at a time.
+func (cfg *Config) latestEnd() units.Time {
+	if cfg.Until > 0 {
+		return cfg.Until
+	}
+	if len(cfg.carbonTraces()) == 0 {
+		return units.MaxTime
+	}
+	var end units.Time
+	for i := range cfg.Trace.Tasks {
+		end = min(max(end, cfg.Trace.Tasks[i].Submit)+cfg.Trace.Tasks[i].Duration, units.MaxTime)
+	}
+	return end
+}
+
+// carbonTraces returns the clusters' carbon intensities that vary, each source once.
+func (cfg *Config) carbonTraces() (traces []*topology.Carbon) {
+	seen := map[string]bool{}
+	for _, c := range cfg.Topology.Clusters {
+		if c.Carbon != nil && c.Carbon.UnixMilli != nil && !seen[c.Carbon.Source] && len(cfg.Trace.Tasks) > 0 {
+			seen[c.Carbon.Source] = true
+			traces = append(traces, c.Carbon)
+		}
+	}
+	return traces
+}
+
+// covered returns the part of the run's time that a carbon trace describes. Its last value
+// lasts as long as the one before.
+func (cfg *Config) covered(c *topology.Carbon) (from, to units.Time) {
+	n, origin := len(c.UnixMilli), cfg.Trace.Origin.UnixMilli()
+	last := c.UnixMilli[n-1]
+	return units.Time(c.UnixMilli[0] - origin), units.Time(last + (last - c.UnixMilli[max(n-2, 0)]) - origin)
+}
+
+// checkCarbon refuses a carbon trace that says nothing of a run which ends at end.
+func (cfg *Config) checkCarbon(end units.Time) error {
+	for _, c := range cfg.carbonTraces() {
+		place := input.Place{File: c.Source}
+		if cfg.Trace.Origin.IsZero() {
+			return place.Errorf("a carbon trace needs calendar times, and the workload has none; set workload.start, or give carbon as a constant")
+		}
+		if from, to := cfg.covered(c); from > end || to < 0 || to == 0 && from < 0 {
+			return place.Errorf("it covers %s to %s, which is wholly outside the run that begins %s; set workload.start, or use another carbon trace",
+				cfg.date(from), cfg.date(to), cfg.date(0))
+		}
+	}
+	return nil
+}
+
+// checkCarbonRange holds the carbon traces against the run, once its end is known.
+func (r *run) checkCarbonRange() {
+	r.fail(r.checkCarbon(r.now))
+	for _, c := range r.carbonTraces() {
+		if from, to := r.covered(c); from > 0 || to < r.now {
+			r.warn("The carbon trace covers %s to %s, and the run %s to %s; its first and last values were held beyond its range.",
+				r.date(from), r.date(to), r.date(0), r.date(r.now))
+		}
+	}
+}
+
+func (cfg *Config) date(t units.Time) string {
+	return time.UnixMilli(cfg.Trace.Origin.UnixMilli() + int64(t)).UTC().Format("2006-01-02T15:04:05Z")
+}
+
+// Rejections counts, by reason, the tasks that cfg could never start even with every host up.
+func Rejections(cfg Config) (map[string]int, error) {
+	s, err := cfg.newScheduler(scheduler.Driver{})
+	if err != nil {
+		return nil, err
+	}
+	counts, pool := map[string]int{}, newTaskPool(&cfg)
+	for i := range cfg.Trace.Tasks {
+		source := &cfg.Trace.Tasks[i]
+		t := pool.get(source.Submit, source)
+		if reason := s.Refusal(source.Submit, &t.Task); reason != "" {
+			counts[reason]++
+		}
+		pool.put(t)
+	}
+	return counts, nil
+}
+
+func (cfg *Config) newScheduler(driver scheduler.Driver) (*scheduler.Scheduler, error) {
+	smallest := units.Resources{Cores: units.MaxCores, Memory: units.MaxMemory, GPUs: units.MaxGPUs}
+	for i := range cfg.Trace.Tasks {
+		smallest = smallest.Min(cfg.Trace.Tasks[i].Request)
+	}
+	return scheduler.New(scheduler.Setup{
+		Policy: cfg.Policy, Topology: cfg.Topology, Driver: driver, Seed: cfg.Seed, Smallest: smallest, Audit: cfg.Audit,
+	})
+}

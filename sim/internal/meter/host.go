@@ -1,0 +1,99 @@
+package meter
+
+import (
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/topology"
+	"github.com/simctl/simctl/trace"
+)
+
+// A host integrates what one machine uses and draws. It lags behind the run's clock, and
+// catches up through its loads' fragments only when it is changed or read.
+type host struct {
+	since  units.Time // what totals are up to
+	until  units.Time // when the rates below change next, if nothing is added or removed
+	watts  float64
+	usage  float64 // in cores
+	stolen float64 // in cores
+	totals Totals
+	grid   *grid
+	step   int32 // of grid, at since
+
+	State
+	*topology.Spec
+	steady  units.MHz // the demand of the loads that do not vary
+	varying []*Load
+
+	// perMillicore is the running total of energy divided by the cores that were allocated at the
+	// time. A load's share is the difference between its two ends.
+	perMillicore Energy
+	shared       Energy     // how much of totals has gone into it, or was idle
+	changed      units.Time // when that was
+	idle, down   Energy
+	allocation   float64 // millicores times ms
+}
+
+// catchUp integrates over the fragments that have ended by now.
+func (h *host) catchUp(now units.Time, fragments []trace.Fragment) {
+	for h.until <= now {
+		h.integrate(h.until)
+		for _, l := range h.varying {
+			if l.until == h.since {
+				l.step(fragments)
+			}
+		}
+		h.rate()
+	}
+}
+
+// integrate moves totals on to a time up to which the rates hold.
+func (h *host) integrate(to units.Time) {
+	h.totals, h.step = h.totalsAt(to)
+	h.since = to
+}
+
+func (h *host) totalsAt(to units.Time) (Totals, int32) {
+	t, span := h.totals, float64(to-h.since)
+	intensity, step := h.grid.integral(h.step, h.since, to)
+	t.wattMs += h.watts * span
+	t.carbon += h.watts * intensity
+	t.Usage += h.usage * span
+	t.Stolen += h.stolen * span
+	return t, step
+}
+
+// rate works out the rates that hold from since.
+func (h *host) rate() {
+	demand, until := h.steady, units.Never
+	for _, l := range h.varying {
+		demand += l.demand
+		until = min(until, l.until)
+	}
+	cores, demanded := h.Capacity.Cores.Float(), max(0, float64(demand/h.Speed))
+	h.until, h.usage = until, min(demanded, cores)
+	h.stolen = demanded - h.usage
+	if h.Up {
+		h.watts = float64(h.Power.At(h.usage / cores))
+	} else {
+		h.watts = float64(h.Power.Down)
+	}
+}
+
+// settle brings the host up to now, and books the energy since it last changed.
+func (h *host) settle(now units.Time, fragments []trace.Fragment) {
+	if now == h.changed {
+		return
+	}
+	h.catchUp(now, fragments)
+	h.integrate(now)
+	drawn := h.totals.minus(h.shared)
+	switch {
+	case h.Loads > 0:
+		h.perMillicore = h.perMillicore.Plus(drawn.times(1 / float64(h.Allocated.Cores)))
+		h.allocation += float64(h.Allocated.Cores) * float64(now-h.changed)
+	case h.Up:
+		h.idle = h.idle.Plus(drawn)
+	default:
+		h.down = h.down.Plus(drawn)
+	}
+	h.shared, h.changed = h.totals.Energy, now
+}

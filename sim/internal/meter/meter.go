@@ -1,0 +1,144 @@
+// Package meter integrates the usage, energy and carbon of hosts, exactly and lazily:
+// fragments are not events. Reading a host changes none of its totals, so they do not
+// depend on how often it is sampled.
+package meter
+
+import (
+	"slices"
+
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/topology"
+	"github.com/simctl/simctl/trace"
+)
+
+// A Meter measures every host of a run. The times that it is given must not go back.
+type Meter struct {
+	hosts     []host
+	grids     []*grid // by cluster
+	fragments []trace.Fragment
+	gauges    Gauges
+}
+
+// State is what a host is doing at one moment.
+type State struct {
+	Up        bool
+	Loads     int32
+	Allocated units.Resources
+}
+
+// Gauges is what all hosts together are doing at one moment.
+type Gauges struct {
+	Allocated units.Resources
+	FreeCores units.Millicores // unallocated, on hosts that are up
+	Active    int              // hosts that have a load
+}
+
+// New returns a meter at time zero, with every host up and idle.
+func New(topo *topology.Topology, tr *trace.Trace) *Meter {
+	m := &Meter{hosts: make([]host, len(topo.Hosts)), fragments: tr.Fragments}
+	for _, c := range topo.Clusters {
+		m.grids = append(m.grids, newGrid(c.Carbon, tr.Origin))
+	}
+	for i, spec := range topo.Hosts {
+		h := &m.hosts[i]
+		h.Spec, h.grid, h.Up = spec.Spec, m.grids[spec.Cluster], true
+		m.close(h)
+	}
+	return m
+}
+
+// open readies a host for a change at now, which close ends.
+func (m *Meter) open(now units.Time, index int32) *host {
+	h := &m.hosts[index]
+	h.settle(now, m.fragments)
+	m.count(h, -1)
+	return h
+}
+
+func (m *Meter) close(h *host) {
+	m.count(h, 1)
+	h.rate()
+}
+
+// count adds a host's part to the gauges, or takes it away.
+func (m *Meter) count(h *host, sign int) {
+	m.gauges.Allocated = m.gauges.Allocated.Plus(h.Allocated.Times(sign))
+	if h.Up {
+		m.gauges.FreeCores += max(0, h.Capacity.Cores-h.Allocated.Cores) * units.Millicores(sign)
+	}
+	if h.Loads > 0 {
+		m.gauges.Active += sign
+	}
+}
+
+// Add starts a load.
+func (m *Meter) Add(now units.Time, l *Load) {
+	h := m.open(now, l.Host)
+	l.begin(now, h.Speed, m.fragments)
+	l.start = h.perMillicore
+	h.Loads++
+	h.Allocated = h.Allocated.Plus(l.request())
+	if l.varies() {
+		h.varying = append(h.varying, l)
+	} else {
+		h.steady += l.demand
+	}
+	m.close(h)
+}
+
+// Remove stops a load, and returns its share of the host's energy.
+func (m *Meter) Remove(now units.Time, l *Load) Energy {
+	h := m.open(now, l.Host)
+	share := h.perMillicore.minus(l.start).times(float64(l.request().Cores))
+	h.Loads--
+	h.Allocated = h.Allocated.Minus(l.request())
+	if l.varies() {
+		i := slices.Index(h.varying, l)
+		h.varying = slices.Delete(h.varying, i, i+1)
+	} else {
+		h.steady -= l.demand
+	}
+	// Running sums start afresh when they can, which sheds their rounding.
+	if int(h.Loads) == len(h.varying) {
+		h.steady = 0
+	}
+	if h.Loads == 0 {
+		h.perMillicore = Energy{}
+	}
+	m.close(h)
+	return share
+}
+
+// SetUp takes an empty host down, or brings one back.
+func (m *Meter) SetUp(now units.Time, index int32, up bool) {
+	h := m.open(now, index)
+	h.Up = up
+	m.close(h)
+}
+
+// Gauges returns the present state of all hosts together.
+func (m *Meter) Gauges() *Gauges { return &m.gauges }
+
+// State returns a host's present state.
+func (m *Meter) State(index int) State { return m.hosts[index].State }
+
+// Intensity returns a cluster's carbon intensity at a time, in g/kWh.
+func (m *Meter) Intensity(now units.Time, cluster int) float64 {
+	g := m.grids[cluster]
+	return g.intensity[g.step(now)]
+}
+
+// Read returns a host's totals from zero to now.
+func (m *Meter) Read(now units.Time, index int) Totals {
+	h := &m.hosts[index]
+	h.catchUp(now, m.fragments)
+	totals, _ := h.totalsAt(now)
+	return totals
+}
+
+// Final returns a host's account of a run that ends now.
+func (m *Meter) Final(now units.Time, index int) Account {
+	h := &m.hosts[index]
+	h.settle(now, m.fragments)
+	return Account{Totals: h.totals, Idle: h.idle, Down: h.down, Allocation: h.allocation / float64(units.Core)}
+}

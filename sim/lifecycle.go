@@ -1,0 +1,107 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/simctl/simctl/trace"
+)
+
+// admitArrivals takes the tasks that are submitted now.
+func (r *run) admitArrivals() {
+	for tasks := r.Trace.Tasks; r.arrived < len(tasks) && tasks[r.arrived].Submit <= r.now; {
+		r.arrived++
+		r.ready(&tasks[r.arrived-1])
+	}
+}
+
+// ready offers a task to the scheduler for the first time.
+func (r *run) ready(source *trace.Task) { r.enqueue(r.tasks.get(r.now, source)) }
+
+// enqueue has a task wait, unless it can never start.
+func (r *run) enqueue(t *task) {
+	if reason := r.scheduler.Refusal(r.now, &t.Task); reason != "" {
+		r.end(t, Rejected, reason)
+		return
+	}
+	r.scheduler.Enqueue(&t.Task)
+	r.beginWait(t)
+	r.passDue = true
+}
+
+func (r *run) beginWait(t *task) {
+	t.queued = r.now
+	r.waiting++
+}
+
+func (r *run) endWait(t *task) {
+	t.record.Wait += r.now - t.queued
+	r.waiting--
+}
+
+// withdraw ends a task that waits.
+func (r *run) withdraw(t *task, state State, reason string) {
+	r.scheduler.Dequeue(&t.Task)
+	r.endWait(t)
+	r.end(t, state, reason)
+}
+
+// interrupt stops a task of which a host has failed.
+func (r *run) interrupt(t *task) {
+	r.scheduler.Release(r.now, &t.Task)
+	r.stop(t, AttemptFailed)
+	if t.record.Failures++; int(t.record.Failures) == r.MaxFailures {
+		r.end(t, Failed, fmt.Sprintf("host failures interrupted it as often as max_failures allows (%d)", r.MaxFailures))
+		return
+	}
+	r.enqueue(t)
+}
+
+// rejectStranded ends the waiting tasks that needed a host which is now lost for good.
+func (r *run) rejectStranded() {
+	for _, t := range r.tasks.live() {
+		if t.Placed() {
+			continue
+		}
+		if reason := r.scheduler.Refusal(r.now, &t.Task); reason != "" {
+			r.withdraw(t, Rejected, reason)
+			r.passDue = true
+		}
+	}
+}
+
+// abandonTasks ends the tasks that are left when the run ends.
+func (r *run) abandonTasks() {
+	for _, t := range r.tasks.live() {
+		if t.Placed() {
+			r.stop(t, AttemptUnfinished)
+			r.end(t, Unfinished, "the run ended while it ran")
+		} else {
+			r.endWait(t)
+			r.end(t, Unfinished, "the run ended while it waited")
+		}
+	}
+	for i := r.arrived; i < len(r.Trace.Tasks); i++ {
+		r.endUnready(&r.Trace.Tasks[i], Unfinished, "the run ended before it was submitted")
+	}
+}
+
+// end gives a task that neither waits nor runs its final state.
+func (r *run) end(t *task, state State, reason string) {
+	t.record.Joules, t.record.CarbonGrams = t.energy.Joules(), t.energy.Grams()
+	r.report(&t.record, state, reason)
+	r.tasks.put(t)
+}
+
+// endUnready gives a task that was never ready its final state.
+func (r *run) endUnready(source *trace.Task, state State, reason string) {
+	r.scratch.task = newRecord(source)
+	r.report(&r.scratch.task, state, reason)
+}
+
+func (r *run) report(record *TaskRecord, state State, reason string) {
+	record.State, record.Reason, record.Finish = state, reason, r.now
+	r.ended++
+	r.tallyTask(record)
+	emit(r, r.sink.Task, record)
+	r.poll()
+}

@@ -1,0 +1,143 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/sim/internal/meter"
+)
+
+// A tally adds up what the summary needs while the run goes on.
+type tally struct {
+	// Integrals over ms, after the warm-up.
+	cores, memory, gpus, active float64
+
+	warm        bool    // the warm-up is over
+	warmupUsage float64 // cores in use during it, times ms
+	blockedFree float64 // millicores times ms
+	taskJoules  float64
+
+	waits, recorded waitList
+	slowdown        float64
+}
+
+// tallyUntil books the state in which the present instant ends, which holds until next.
+func (r *run) tallyUntil(next units.Time) {
+	r.endWarmupBy(next)
+	t, g := &r.tally, r.meter.Gauges()
+	r.summary.HostsActiveMax = max(r.summary.HostsActiveMax, g.Active)
+	if r.waiting > 0 {
+		t.blockedFree += float64(g.FreeCores) * float64(next-r.now)
+	}
+	if span := float64(next - max(r.now, r.Warmup)); span > 0 {
+		t.cores += float64(g.Allocated.Cores) * span
+		t.memory += float64(g.Allocated.Memory) * span
+		t.gpus += float64(g.Allocated.GPUs) * span
+		t.active += float64(g.Active) * span
+	}
+}
+
+// endWarmupBy reads the meter at the end of the warm-up, if the meter is about to pass it.
+func (r *run) endWarmupBy(at units.Time) {
+	if r.tally.warm || at < r.Warmup {
+		return
+	}
+	r.tally.warm = true
+	for host := range r.hosts {
+		r.tally.warmupUsage += r.meter.Read(r.Warmup, host).Usage
+	}
+}
+
+// tallyTask books a task that has ended.
+func (r *run) tallyTask(record *TaskRecord) {
+	s, source := &r.summary, record.Task
+	s.Tasks++
+	s.States[record.State]++
+	s.Makespan = r.now
+	s.TaskFailures += int(record.Failures)
+	s.Preemptions += int(record.Preemptions)
+	s.LostCoreHours += record.Lost.Hours() * source.Request.Cores.Float() * float64(source.Replicas)
+	r.tally.taskJoules += record.Joules
+
+	if source.Deadline != units.Never {
+		s.Deadlines++
+		// A task that the run's end cut off before its deadline has not missed it.
+		if record.Finish > source.Deadline || record.State != Completed && record.State != Unfinished {
+			s.DeadlinesMissed++
+		}
+	}
+	if record.State == Completed && record.Ready >= r.Warmup {
+		r.tally.waits.add(record.Wait)
+		r.tally.slowdown += record.Slowdown()
+		if source.RecordedWait != units.Never {
+			r.tally.recorded.add(source.RecordedWait)
+		}
+	}
+}
+
+// summarize completes the summary, given the sum of the hosts' accounts.
+func (r *run) summarize(hosts meter.Account) {
+	s, t := &r.summary, &r.tally
+	s.End, s.Metered = r.now, max(0, r.now-r.Warmup)
+	s.Wait, s.RecordedWait = t.waits.describe(), t.recorded.describe()
+	s.SlowdownMean = share(t.slowdown, float64(s.Wait.Count))
+
+	span, capacity := float64(s.Metered), r.Topology.Capacity()
+	s.CPUAllocation = share(t.cores, float64(capacity.Cores)*span)
+	s.MemoryAllocation = share(t.memory, float64(capacity.Memory)*span)
+	s.GPUAllocation = share(t.gpus, float64(capacity.GPUs)*span)
+	s.CPUUtilization = utilization(hosts.Usage-t.warmupUsage, capacity.Cores.Float()*span)
+	s.HostsActiveMean = share(t.active, span)
+	s.BlockedFreeCoreHours = t.blockedFree / float64(units.Core) / float64(units.Hour)
+	s.EnergyKWh, s.IdleHostEnergyKWh, s.CarbonKg = hosts.KWh(), hosts.Idle.KWh(), hosts.Grams()/1000
+
+	if r.Warmup > 0 && s.Metered == 0 {
+		r.warn("The run ended at %v, within the warm-up of %v, so it has no means over time.", r.now, r.Warmup)
+	}
+	r.auditTotals(hosts)
+}
+
+// A waitList collects waiting times. It only counts those of zero, which are often most.
+type waitList struct {
+	zeros  int
+	others []units.Time
+}
+
+func (w *waitList) add(wait units.Time) {
+	if wait == 0 {
+		w.zeros++
+	} else {
+		w.others = append(w.others, wait)
+	}
+}
+
+func (w *waitList) describe() Waits {
+	count := w.zeros + len(w.others)
+	if count == 0 {
+		return Waits{}
+	}
+	slices.Sort(w.others)
+	var sum float64
+	for _, wait := range w.others {
+		sum += float64(wait)
+	}
+	return Waits{
+		Count: count, Mean: sum / float64(count) / float64(units.Second),
+		P50: w.quantile(0.5), P95: w.quantile(0.95), P99: w.quantile(0.99), Max: w.quantile(1),
+	}
+}
+
+// quantile returns seconds, interpolating between the two nearest as NumPy does.
+func (w *waitList) quantile(q float64) float64 {
+	last := w.zeros + len(w.others) - 1
+	nth := func(i int) float64 {
+		if i < w.zeros {
+			return 0
+		}
+		return w.others[i-w.zeros].Seconds()
+	}
+	position := q * float64(last)
+	below := int(position)
+	low, high := nth(below), nth(min(below+1, last))
+	return low + (high-low)*(position-float64(below))
+}

@@ -1,0 +1,78 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/scheduler"
+	"github.com/simctl/simctl/sim/internal/meter"
+	"github.com/simctl/simctl/trace"
+)
+
+// A task is the state of one that is ready and has not ended.
+type task struct {
+	scheduler.Task
+	record TaskRecord
+	energy meter.Energy
+	queued units.Time   // when it last entered the queue
+	began  units.Time   // when its last attempt did
+	loads  []meter.Load // of the attempt that is running; empty while it waits
+}
+
+// A taskPool holds the tasks that are live. It uses those that have ended again, so that
+// memory follows what is in the system and not the length of the trace.
+type taskPool struct {
+	byRow   []*task
+	all     []*task
+	spare   []*task
+	tenants []scheduler.Tenant
+}
+
+func newTaskPool(cfg *Config) taskPool {
+	p := taskPool{byRow: make([]*task, len(cfg.Trace.Tasks))}
+	for i, name := range cfg.Trace.Tenants {
+		p.tenants = append(p.tenants, scheduler.Tenant{Name: name, Index: i})
+	}
+	return p
+}
+
+// get returns the state of a task that becomes ready now.
+func (p *taskPool) get(now units.Time, source *trace.Task) *task {
+	if len(p.spare) == 0 {
+		block := make([]task, 64)
+		for i := range block {
+			p.all, p.spare = append(p.all, &block[i]), append(p.spare, &block[i])
+		}
+	}
+	t := p.spare[len(p.spare)-1]
+	p.spare = p.spare[:len(p.spare)-1]
+	p.byRow[source.Row] = t
+
+	t.Reset(&scheduler.Task{
+		ID: source.ID, Row: int(source.Row), Tenant: &p.tenants[source.Tenant], Priority: source.Priority,
+		Replicas: int(source.Replicas), Request: source.Request, Estimate: source.Estimate,
+		Selector: source.Selector, AffinityGroup: source.AffinityGroup, Speed: source.Speed,
+		Ready: now, Attempt: 1,
+	})
+	t.record, t.energy = newRecord(source), meter.Energy{}
+	t.record.Ready = now
+	return t
+}
+
+func (p *taskPool) put(t *task) {
+	p.byRow[t.Row], t.record.Task = nil, nil
+	p.spare = append(p.spare, t)
+}
+
+// live returns the tasks that wait or run, by row.
+func (p *taskPool) live() []*task {
+	live := slices.DeleteFunc(slices.Clone(p.all), func(t *task) bool { return t.record.Task == nil })
+	slices.SortFunc(live, func(a, b *task) int { return cmp.Compare(a.Row, b.Row) })
+	return live
+}
+
+// newRecord returns the record of a task to which nothing has happened.
+func newRecord(source *trace.Task) TaskRecord {
+	return TaskRecord{Task: source, Ready: units.Never, Start: units.Never, Host: NoHost}
+}
