@@ -1,0 +1,128 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/simctl/simctl/internal/input"
+)
+
+// A Field is something that a column may hold. Its name matches a header in any
+// letter case, whatever the spaces and punctuation: "Submit (ms)" is submit_ms.
+type Field struct {
+	Name    string
+	Aliases []string // other names for it
+	// Units are the suffixes that the name may carry to give bare numbers a unit.
+	Units Units
+	// Bare is the unit of bare numbers under no suffix. With none, Duration and
+	// Moment take them as seconds and Memory refuses them.
+	Bare string
+}
+
+// Units maps a unit's name to its size.
+type Units map[string]float64
+
+// The units of each kind of quantity, in milliseconds, MiB and MHz.
+var (
+	TimeUnits = Units{
+		"ns": 1e-6, "us": 1e-3, "ms": 1, "s": 1e3, "sec": 1e3, "secs": 1e3, "seconds": 1e3,
+		"min": 60e3, "minutes": 60e3, "h": 3600e3, "hours": 3600e3, "days": 86400e3,
+	}
+	MemoryUnits = Units{
+		"b": 1.0 / mib, "bytes": 1.0 / mib, "kib": 1.0 / 1024, "mib": 1, "gib": 1024, "tib": mib,
+		"kb": 1e3 / mib, "mb": 1e6 / mib, "gb": 1e9 / mib, "tb": 1e12 / mib,
+	}
+	SpeedUnits = Units{"mhz": 1, "ghz": 1e3}
+)
+
+const mib = 1 << 20
+
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// match reports whether a folded header names f, and the size of its unit, or 0.
+func (f Field) match(header string) (scale float64, ok bool) {
+	for _, name := range append([]string{f.Name}, f.Aliases...) {
+		suffix, ok := strings.CutPrefix(header, fold(name))
+		if ok && suffix == "" {
+			return f.Units[f.Bare], true
+		}
+		if scale := f.Units[suffix]; ok && scale != 0 {
+			return scale, true
+		}
+	}
+	return 0, false
+}
+
+// Has reports whether the file has a column for f.
+func (r *Reader) Has(f Field) bool {
+	return slices.ContainsFunc(r.names, func(name string) bool {
+		_, ok := f.match(fold(name))
+		return ok
+	})
+}
+
+// Column returns f's column, or nil if there is none. Call it before Next.
+func (r *Reader) Column(f Field) *Column {
+	var c *Column
+	for i, name := range r.names {
+		scale, ok := f.match(fold(name))
+		switch {
+		case ok && c != nil:
+			r.fail(r.header.Errorf("the columns %q and %q both give %s; remove one", c.name, name, f.Name))
+		case ok:
+			c = &Column{r: r, index: i, name: name, scale: scale}
+			r.columns = append(r.columns, c)
+		}
+	}
+	return c
+}
+
+// Need is Column for a field that the file must have: without it, Next returns false.
+func (r *Reader) Need(f Field) *Column {
+	c := r.Column(f)
+	if c == nil {
+		const most = 30
+		found := fmt.Sprintf("%.40q", r.names[:min(len(r.names), most)])
+		if near, ok := input.Nearest(f.Name, r.names); ok {
+			found += fmt.Sprintf("; is %q meant to be it?", near)
+		}
+		r.fail(r.header.Errorf("no column %q; found %s", f.Name, found))
+	}
+	return c
+}
+
+// NearMisses warns of each unread column whose name is close to that of a field
+// which the file lacks. Call it once the columns have been asked for.
+func (r *Reader) NearMisses() []string {
+	var warnings []string
+	for i, name := range r.names {
+		if slices.ContainsFunc(r.columns, func(c *Column) bool { return c.index == i }) {
+			continue
+		}
+		for _, f := range r.fields {
+			if resembles(fold(name), fold(f.Name)) && !r.Has(f) {
+				warnings = append(warnings, fmt.Sprintf("%s: the column %q is ignored; did you mean %q?", r.header, name, f.Name))
+				break
+			}
+		}
+	}
+	return warnings
+}
+
+func resembles(header, field string) bool {
+	const shortest = 3 // "mem" is a hint; "m" is not.
+	if min(len(header), len(field)) < shortest {
+		return false
+	}
+	_, near := input.Nearest(header, []string{field})
+	return near || strings.HasPrefix(header, field) || strings.HasPrefix(field, header)
+}

@@ -1,0 +1,149 @@
+package table
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/ipc"
+	"github.com/apache/arrow/go/v17/parquet"
+	"github.com/apache/arrow/go/v17/parquet/file"
+
+	"github.com/simctl/simctl/internal/input"
+)
+
+// batchRows keeps a few batches of a few columns within the processor's cache.
+const batchRows = 16384
+
+// byteStreamSplit is the format's number for an encoding that Arrow cannot read.
+const byteStreamSplit = parquet.Encoding(9)
+
+// parquetSource decodes each column on a goroutine of its own. All cut their
+// batches at the same rows.
+type parquetSource struct {
+	file    *file.Reader
+	size    int64
+	leaves  []int // the leaf column under each name, or -1 if it has several
+	vectors []*pipe[vector]
+}
+
+// survive turns a panic, which is how Arrow meets some damage, into an error.
+func survive(err *error) {
+	if cause := recover(); cause != nil {
+		*err = unreadable(fmt.Errorf("%v", cause))
+	}
+}
+
+func (r *Reader) openParquet(size int64) (err error) {
+	defer survive(&err)
+	s := &parquetSource{size: size}
+	if s.file, err = file.NewParquetReader(io.NewSectionReader(r.file, 0, size)); err != nil {
+		return unreadable(err)
+	}
+	columns := s.file.MetaData().Schema
+	for leaf := range columns.NumColumns() {
+		if leaf > 0 && columns.ColumnRoot(leaf) == columns.ColumnRoot(leaf-1) {
+			s.leaves[len(s.leaves)-1] = -1
+			continue
+		}
+		r.names, s.leaves = append(r.names, columns.ColumnRoot(leaf).Name()), append(s.leaves, leaf)
+	}
+	r.source = s
+	return nil
+}
+
+func (s *parquetSource) sizeHint() int { return int(s.file.NumRows()) }
+
+func (s *parquetSource) start(r *Reader) {
+	for _, c := range r.columns {
+		place, leaf := input.Place{File: r.header.File, Field: c.name}, s.leaves[c.index]
+		s.vectors = append(s.vectors, newPipe(r, func(p *pipe[vector]) error {
+			return place.Wrap(s.decode(p, leaf))
+		}))
+	}
+}
+
+func (s *parquetSource) next(r *Reader) (rows int, _ []int, _ error) {
+	for i, c := range r.columns {
+		v, err := s.vectors[i].receive()
+		if err != nil {
+			return 0, nil, err
+		}
+		if v != nil {
+			c.vector, rows = *v, v.n
+		}
+	}
+	return rows, nil, nil
+}
+
+func (s *parquetSource) decode(p *pipe[vector], leaf int) (err error) {
+	defer survive(&err)
+	if leaf < 0 || s.file.MetaData().Schema.Column(leaf).MaxRepetitionLevel() > 1 {
+		return errors.New("holds nested values, want plain ones or a list")
+	}
+	d := decoder{column: s.file.MetaData().Schema.Column(leaf)}
+	if d.column.PhysicalType() == parquet.Types.Int64 {
+		if d.spanUnit, err = s.spanUnit(d.column.ColumnPath()[0]); err != nil {
+			return err
+		}
+	}
+	for i := range s.file.NumRowGroups() {
+		group := s.file.RowGroup(i)
+		if group.NumRows() == 0 {
+			continue
+		}
+		if d.chunk, err = s.openChunk(group, leaf); err != nil {
+			return err
+		}
+		for left := group.NumRows(); left > 0; left -= batchRows {
+			v := p.blank()
+			if v == nil {
+				return nil
+			}
+			if err := d.fill(v, int(min(left, batchRows))); err != nil {
+				return err
+			}
+			p.full <- v
+		}
+	}
+	return nil
+}
+
+func (s *parquetSource) openChunk(group *file.RowGroupReader, leaf int) (file.ColumnChunkReader, error) {
+	chunk, err := group.MetaData().ColumnChunk(leaf)
+	switch {
+	case err != nil:
+		return nil, unreadable(err)
+	case chunk.TotalCompressedSize() > s.size:
+		return nil, unreadable(io.ErrUnexpectedEOF)
+	case slices.Contains(chunk.Encodings(), byteStreamSplit):
+		return nil, errors.New("is encoded as BYTE_STREAM_SPLIT, which cannot be read; rewrite the file with " +
+			"pandas.read_parquet(path).to_parquet(path), or from DuckDB with PARQUET_VERSION V1")
+	}
+	return group.Column(leaf)
+}
+
+// spanUnit returns the nanoseconds in a unit of a timedelta column, or 0 for any
+// other. Parquet has no such type: only the Arrow schema stored beside it tells.
+func (s *parquetSource) spanUnit(name string) (int64, error) {
+	stored := s.file.MetaData().KeyValueMetadata().FindValue("ARROW:schema")
+	if stored == nil {
+		return 0, nil
+	}
+	stream, err := ipc.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(*stored)))
+	if err != nil {
+		return 0, fmt.Errorf("cannot read the file's Arrow schema: %w", err)
+	}
+	defer stream.Release()
+	fields, _ := stream.Schema().FieldsByName(name)
+	for _, field := range fields {
+		if span, ok := field.Type.(*arrow.DurationType); ok {
+			return int64(span.Unit.Multiplier()), nil
+		}
+	}
+	return 0, nil
+}

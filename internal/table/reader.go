@@ -1,0 +1,192 @@
+// Package table streams the rows of a CSV, TSV or Parquet file, as people really
+// save them. A caller opens the file, asks for the columns that it wants, and
+// reads each row's cells through them:
+//
+//	cores := r.Need(table.Field{Name: "cores"})
+//	for r.Next() {
+//		total += cores.Number()
+//	}
+//	return r.Err()
+//
+// The first fault of any kind ends the loop, and Err returns it with its place.
+package table
+
+import (
+	"errors"
+	"io"
+	"os"
+	"sync"
+
+	"github.com/simctl/simctl/internal/input"
+)
+
+// Options says how to read a file.
+type Options struct {
+	// Fields are those that the file may have. They tell a text file's header from
+	// a title above it, and its separator from other punctuation.
+	Fields []Field
+}
+
+// A Reader is a cursor over a file's rows. It decodes ahead on other goroutines.
+type Reader struct {
+	file    *os.File
+	source  source
+	header  input.Place
+	names   []string
+	fields  []Field
+	columns []*Column
+	marks   decimalMarks
+
+	before int   // rows in earlier batches
+	i, n   int   // the current row of the batch, and their number
+	lines  []int // of the batch's rows, in a text file
+	done   bool
+	err    error
+
+	stop    chan struct{}
+	workers sync.WaitGroup
+}
+
+// A source decodes one format.
+type source interface {
+	// sizeHint estimates the number of rows.
+	sizeHint() int
+	// start begins to decode r.columns, on r.workers, until r.stop is closed.
+	start(r *Reader)
+	// next gives each of r.columns its next vector. It returns 0 at the end.
+	next(r *Reader) (rows int, lines []int, err error)
+}
+
+// Open reads a file's header. Its contents, not its name, tell the format.
+func Open(path string, o Options) (*Reader, error) {
+	r := &Reader{header: input.Place{File: path}, fields: o.Fields}
+	var err error
+	if r.file, err = os.Open(path); err != nil {
+		return nil, r.header.Wrap(err)
+	}
+	if err := r.open(); err != nil {
+		r.Close()
+		return nil, r.header.Wrap(err)
+	}
+	return r, nil
+}
+
+func (r *Reader) open() error {
+	info, err := r.file.Stat()
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return errors.New("is a folder, want a CSV, TSV or Parquet file")
+	}
+	var magic [4]byte
+	if _, err := r.file.ReadAt(magic[:], 0); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if string(magic[:]) == "PAR1" {
+		return r.openParquet(info.Size())
+	}
+	return r.openText(info.Size(), string(magic[:2]) == "\x1f\x8b")
+}
+
+// Close stops decoding and releases the file.
+func (r *Reader) Close() {
+	if r.stop != nil {
+		close(r.stop)
+		r.workers.Wait()
+		r.stop = nil
+	}
+	r.done, r.n = true, 0
+	_ = r.file.Close() // Nothing was written.
+}
+
+// SizeHint estimates the number of rows, to size a slice by.
+func (r *Reader) SizeHint() int {
+	const most = 1 << 24 // A damaged file may claim any number.
+	return max(0, min(r.source.sizeHint(), most))
+}
+
+// Next moves to the next row. It returns false at the end, or after a fault.
+func (r *Reader) Next() bool {
+	r.i++
+	return r.i < r.n || r.nextBatch()
+}
+
+func (r *Reader) nextBatch() bool {
+	if r.done {
+		return false
+	}
+	if r.stop == nil {
+		r.stop = make(chan struct{})
+		r.source.start(r)
+	}
+	r.before += r.n
+	n, lines, err := r.source.next(r)
+	r.i, r.n, r.lines = 0, n, lines
+	if err == nil && n == 0 {
+		r.done, err = true, r.marks.check()
+	}
+	r.fail(input.Place{File: r.header.File}.Wrap(err))
+	return !r.done
+}
+
+// Err returns the first fault, as an *input.Error. Values count only once Next
+// has returned false and Err nil: a later row can show an earlier one to be ambiguous.
+func (r *Reader) Err() error { return r.err }
+
+func (r *Reader) fail(err error) {
+	if err != nil && r.err == nil {
+		r.err, r.done, r.n = err, true, 0
+	}
+}
+
+// Place returns where the current row is.
+func (r *Reader) Place() input.Place {
+	if r.lines != nil {
+		return input.Place{File: r.header.File, Line: r.lines[r.i]}
+	}
+	return input.Place{File: r.header.File, Row: r.before + r.i + 1}
+}
+
+// A pipe hands buffers from a decoding goroutine to the reader, and back for reuse.
+type pipe[T any] struct {
+	full, free chan *T
+	stop       <-chan struct{}
+	held       *T
+	err        error // may be read once full is closed
+}
+
+// newPipe runs decode on a goroutine of r's.
+func newPipe[T any](r *Reader, decode func(*pipe[T]) error) *pipe[T] {
+	const depth = 4
+	p := &pipe[T]{full: make(chan *T, depth), free: make(chan *T, depth), stop: r.stop}
+	for range depth {
+		p.free <- new(T)
+	}
+	r.workers.Go(func() {
+		defer close(p.full)
+		p.err = decode(p)
+	})
+	return p
+}
+
+// blank returns a buffer to fill and send on p.full, or nil if the reader has closed.
+func (p *pipe[T]) blank() *T {
+	select {
+	case buffer := <-p.free:
+		return buffer
+	case <-p.stop:
+		return nil
+	}
+}
+
+// receive gives back the last buffer and returns the next, or nil at the end.
+func (p *pipe[T]) receive() (*T, error) {
+	if p.held != nil {
+		p.free <- p.held
+	}
+	if p.held = <-p.full; p.held == nil {
+		return nil, p.err
+	}
+	return p.held, nil
+}

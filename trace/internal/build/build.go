@@ -1,0 +1,212 @@
+// Package build turns the rows of any format into a trace.Trace, and holds them
+// to what that type promises.
+package build
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/simctl/simctl/internal/input"
+	"github.com/simctl/simctl/internal/label"
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/trace"
+)
+
+// A Row is a task as a file gives it. Submit and Deadline count from any zero.
+type Row struct {
+	trace.Task // but for its Row, Tenant, Fragments and Details
+	Extras
+	TenantName string   // empty: "default"
+	Parents    []string // ids
+	Children   []string
+}
+
+// Extras are the trace.Details that tasks can share.
+type Extras struct {
+	Selector      *label.Selector
+	AffinityGroup string
+	Speed         units.MHz
+	IsolatedHosts int32
+	Deadline      units.Time
+	RecordedWait  units.Time
+}
+
+// Blank is a row with every default. An Estimate of Never becomes the duration.
+var Blank = Row{
+	Task:   trace.Task{Replicas: 1, Estimate: units.Never, Utilization: 1, Preemptible: true},
+	Extras: Extras{Deadline: units.Never, RecordedWait: units.Never},
+}
+
+// A Builder takes rows, then fragments, and then makes the trace once.
+type Builder struct {
+	tasks     []trace.Task // in the file's order until Finish sorts them
+	file      string
+	lines     []int32 // of each task, in a text file
+	links     []link
+	fragments fragments
+	dropped   int
+
+	tenants   []string
+	tenantOf  map[string]int32
+	tenant    int32 // of the last row
+	selectors map[string]*label.Selector
+	detailsOf map[Extras]*trace.Details
+	// rowOf finds a task by id. It is nil until something needs it.
+	rowOf map[string]int32
+	// unordered is set unless the ids rise, which shows them distinct without rowOf.
+	unordered bool
+}
+
+// New returns a Builder for a file of about so many rows.
+func New(file string, rows int) *Builder {
+	return &Builder{
+		file:      file,
+		tasks:     make([]trace.Task, 0, rows),
+		tenantOf:  map[string]int32{},
+		selectors: map[string]*label.Selector{},
+		detailsOf: map[Extras]*trace.Details{},
+	}
+}
+
+// Len returns the number of rows added.
+func (b *Builder) Len() int { return len(b.tasks) }
+
+// Selector parses a selector once for all the rows that spell it alike.
+func (b *Builder) Selector(text string) (*label.Selector, error) {
+	if s, ok := b.selectors[text]; ok {
+		return s, nil
+	}
+	s, err := label.ParseSelector(text)
+	if err == nil {
+		b.selectors[text] = s
+	}
+	return s, err
+}
+
+// Add appends a row, found on a line of a text file or, with 0, in another kind.
+func (b *Builder) Add(row *Row, line int) error {
+	n := len(b.tasks)
+	if n == units.MaxTasks {
+		return fmt.Errorf("the trace is past the limit of %d tasks", units.MaxTasks)
+	}
+	if n > 0 && !b.unordered {
+		last := b.tasks[n-1].ID
+		b.unordered = len(row.ID) < len(last) || len(row.ID) == len(last) && row.ID <= last
+	}
+	if line > 0 {
+		b.lines = append(b.lines, int32(line))
+	}
+	for _, id := range row.Parents {
+		b.links = append(b.links, link{row: int32(n), id: id})
+	}
+	for _, id := range row.Children {
+		b.links = append(b.links, link{row: int32(n), id: id, toChild: true})
+	}
+	b.tasks = append(b.tasks, row.Task)
+	t := &b.tasks[n]
+	t.Row, t.Tenant, t.Details = int32(n), b.tenantIndex(cmp.Or(row.TenantName, "default")), b.details(&row.Extras)
+	return nil
+}
+
+func (b *Builder) tenantIndex(name string) int32 {
+	if len(b.tenants) == 0 || b.tenants[b.tenant] != name {
+		var known bool
+		if b.tenant, known = b.tenantOf[name]; !known {
+			b.tenant = int32(len(b.tenants))
+			b.tenantOf[name], b.tenants = b.tenant, append(b.tenants, name)
+		}
+	}
+	return b.tenant
+}
+
+func (b *Builder) details(e *Extras) *trace.Details {
+	if *e == Blank.Extras {
+		return trace.NoDetails
+	}
+	// Times seldom repeat, and Finish shifts each task's deadline in place.
+	share := e.Deadline == units.Never && e.RecordedWait == units.Never
+	if share {
+		if d := b.detailsOf[*e]; d != nil {
+			return d
+		}
+	}
+	d := &trace.Details{
+		Selector: e.Selector, AffinityGroup: e.AffinityGroup, Speed: e.Speed,
+		IsolatedHosts: e.IsolatedHosts, Deadline: e.Deadline, RecordedWait: e.RecordedWait,
+	}
+	if share {
+		b.detailsOf[*e] = d
+	}
+	return d
+}
+
+func (b *Builder) place(row int32, field string) input.Place {
+	if b.lines != nil {
+		return input.Place{File: b.file, Line: int(b.lines[row]), Field: field}
+	}
+	return input.Place{File: b.file, Row: int(row) + 1, Field: field}
+}
+
+// index fills rowOf, and refuses an id that two tasks have.
+func (b *Builder) index() error {
+	if b.rowOf != nil {
+		return nil
+	}
+	b.rowOf = make(map[string]int32, len(b.tasks))
+	for i := range b.tasks {
+		id := b.tasks[i].ID
+		if b.rowOf[id] = int32(i); len(b.rowOf) <= i {
+			first := slices.IndexFunc(b.tasks, func(t trace.Task) bool { return t.ID == id })
+			return b.place(int32(i), "id").Errorf("%q is also the id at %s; ids must be unique", id, b.place(int32(first), ""))
+		}
+	}
+	return nil
+}
+
+// Finish checks the rows against each other and returns the trace. With calendar,
+// their times count from 1970.
+func (b *Builder) Finish(calendar bool) (*trace.Trace, error) {
+	if b.unordered || len(b.links) > 0 {
+		if err := b.index(); err != nil {
+			return nil, err
+		}
+	}
+	parents, err := b.resolveLinks()
+	if err != nil {
+		return nil, err
+	}
+	result := &trace.Trace{Tenants: b.tenants}
+	result.Fragments, result.GPUUsage = b.fragments.group(b.tasks)
+	position := b.sort()
+	if result.Tasks = b.tasks; len(b.tasks) == 0 {
+		return result, nil
+	}
+	zero := b.tasks[0].Submit
+	if last := &b.tasks[len(b.tasks)-1]; last.Submit-zero > units.MaxTime {
+		return nil, b.place(last.Row, "").Errorf("is submitted more than 1000 years after the first task")
+	}
+	if calendar {
+		result.Origin = time.UnixMilli(int64(zero)).UTC()
+	}
+	for i := range b.tasks {
+		t := &b.tasks[i]
+		t.Submit -= zero
+		if t.Deadline != units.Never {
+			t.Deadline -= zero
+		}
+		if t.Estimate == units.Never {
+			t.Estimate = t.Duration
+		}
+		if parents != nil && parents[t.Row] != nil {
+			own := *t.Details
+			own.Parents, t.Details = parents[t.Row], &own
+			for j, row := range own.Parents {
+				own.Parents[j] = position[row]
+			}
+		}
+	}
+	b.renumber(position)
+	return result, nil
+}

@@ -1,0 +1,155 @@
+package build
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/simctl/simctl/internal/table"
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/trace"
+)
+
+// FragmentFields names the columns of a file of fragments. GPU is optional.
+type FragmentFields struct{ ID, Duration, CPU, GPU table.Field }
+
+// fragments holds them in the file's order. Until they are grouped, a task's
+// Fragments.From counts its own, and Fragments.To is one past its latest.
+type fragments struct {
+	list   []trace.Fragment
+	gpu    []units.MHz // nil until one uses a GPU
+	owners []stretch
+	listed []bool // by row: the file names the task
+}
+
+// A stretch is a number of neighbouring fragments of one task.
+type stretch struct {
+	row int32
+	n   uint32
+}
+
+// ReadFragments gives the tasks their usage; one that has any lasts its sum.
+// Call it after the last Add. It calls stray on a row whose id no task has.
+func (b *Builder) ReadFragments(path string, fields FragmentFields, stray func(id *table.Column)) error {
+	r, err := table.Open(path, table.Options{Fields: []table.Field{fields.ID, fields.Duration, fields.CPU, fields.GPU}})
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	id, duration, cpu, gpu := r.Need(fields.ID), r.Need(fields.Duration), r.Need(fields.CPU), r.Column(fields.GPU)
+	f := &b.fragments
+	// What merging leaves unused is never touched, and so takes no memory.
+	f.list, f.listed = make([]trace.Fragment, 0, r.SizeHint()), make([]bool, len(b.tasks))
+	row := int32(-1)
+	for r.Next() {
+		if row < 0 || !id.Repeats() {
+			if row, err = b.find(id.Text(), row); err != nil {
+				return err
+			}
+			if row < 0 {
+				stray(id)
+				continue
+			}
+			if !f.listed[row] {
+				f.listed[row], b.tasks[row].Duration = true, 0
+			}
+		}
+		var gpuUsage units.MHz
+		if !gpu.Empty() {
+			gpuUsage = gpu.MHz()
+		}
+		t := &b.tasks[row]
+		f.add(t, trace.Fragment{Duration: duration.Duration(), CPU: cpu.MHz()}, gpuUsage)
+		if t.Duration > units.MaxTime || len(f.list) == math.MaxInt32 {
+			duration.Check(errors.New("the fragments are past the limit of 1000 years for a task, or two billion in all"))
+		}
+	}
+	return r.Err()
+}
+
+// find returns the row of the task with an id, or -1. It is often the last or the next.
+func (b *Builder) find(id string, last int32) (int32, error) {
+	for row := max(last, 0); row <= last+1 && int(row) < len(b.tasks); row++ {
+		if b.tasks[row].ID == id {
+			return row, nil
+		}
+	}
+	err := b.index()
+	if row, ok := b.rowOf[id]; ok {
+		return row, err
+	}
+	return -1, err
+}
+
+// add appends a fragment, or lengthens the task's latest if their usage is equal.
+func (f *fragments) add(t *trace.Task, next trace.Fragment, gpu units.MHz) {
+	if next.Duration == 0 {
+		return
+	}
+	t.Duration += next.Duration
+	if gpu != 0 && f.gpu == nil {
+		f.gpu = make([]units.MHz, len(f.list), cap(f.list))
+	}
+	if end := t.Fragments.To; end > 0 && f.list[end-1].CPU == next.CPU && (f.gpu == nil || f.gpu[end-1] == gpu) {
+		f.list[end-1].Duration += next.Duration
+		return
+	}
+	f.list = append(f.list, next)
+	if f.gpu != nil {
+		f.gpu = append(f.gpu, gpu)
+	}
+	if n := len(f.owners); n == 0 || f.owners[n-1].row != t.Row {
+		f.owners = append(f.owners, stretch{row: t.Row})
+	}
+	f.owners[len(f.owners)-1].n++
+	t.Fragments = trace.Range{From: t.Fragments.From + 1, To: uint32(len(f.list))}
+}
+
+// group brings each task's fragments together and sets its range.
+func (f *fragments) group(tasks []trace.Task) ([]trace.Fragment, []units.MHz) {
+	if len(f.list) == 0 {
+		return nil, nil
+	}
+	if !slices.ContainsFunc(f.owners, func(s stretch) bool { return s.n != tasks[s.row].Fragments.From }) {
+		for _, s := range f.owners {
+			own := &tasks[s.row].Fragments
+			own.From = own.To - s.n
+		}
+		return trim(f.list), trim(f.gpu)
+	}
+	var start uint32
+	for i := range tasks {
+		own := &tasks[i].Fragments
+		*own, start = trace.Range{From: start, To: start}, start+own.From
+	}
+	list, gpu := make([]trace.Fragment, len(f.list)), slices.Clone(f.gpu)
+	var from uint32
+	for _, s := range f.owners {
+		own := &tasks[s.row].Fragments
+		copy(list[own.To:], f.list[from:from+s.n])
+		if gpu != nil {
+			copy(gpu[own.To:], f.gpu[from:from+s.n])
+		}
+		own.To, from = own.To+s.n, from+s.n
+	}
+	return list, gpu
+}
+
+// trim lets go of a slice's room if most of it is unused.
+func trim[T any](s []T) []T {
+	if len(s) < cap(s)/4 {
+		return slices.Clone(s)
+	}
+	return slices.Clip(s)
+}
+
+// DropUnlisted drops the tasks that ReadFragments did not meet, and counts them.
+func (b *Builder) DropUnlisted() int {
+	for row, listed := range b.fragments.listed {
+		if !listed {
+			b.tasks[row].Submit = units.Never
+			b.dropped++
+		}
+	}
+	return b.dropped
+}
