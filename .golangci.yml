@@ -99,6 +99,7 @@ linters:
             - {pkg: github.com/simctl/simctl, desc: "a run names no plug-in, reader or writer"}
             - {pkg: gopkg.in/yaml.v3, desc: "a run knows no YAML"}
             - {pkg: github.com/apache/arrow, desc: "a run knows no Parquet"}
+            - {pkg: github.com/simctl/simctl/internal/parquet, desc: "a run knows no Parquet"}
         output:
           list-mode: lax
           files: ["${config-path}/output/**", "!$test"]

@@ -106,8 +106,18 @@ func Enum[R any](name, description string, names []string, get func(*R) int32) C
 			if err := putDictionary(chunk, names); err != nil {
 				return err
 			}
+			if levels != nil {
+				chunk.SetBitsBuffer(memory.NewResizableBuffer(memory.DefaultAllocator))
+			}
 		}
-		indices := gather(&s.indices, rows, levels, get)
+		// Unlike values, indices keep a place for each null. Arrow skips those places
+		// only if it has a bits buffer to mark them in.
+		indices := sized(&s.indices, len(rows))
+		for i := range rows {
+			if levels == nil || levels[i] != 0 {
+				indices[i] = get(&rows[i])
+			}
+		}
 		buffers := []*memory.Buffer{nil, memory.NewBufferBytes(arrow.Int32Traits.CastToBytes(indices))}
 		data := array.NewData(arrow.PrimitiveTypes.Int32, len(indices), buffers, nil, 0, 0)
 		return chunk.WriteDictIndices(array.NewInt32Data(data), levels, nil)

@@ -18,7 +18,7 @@ import (
 
 const (
 	groupRows = 64 * batchRows // a row group is held in memory, compressed, until it is full
-	pageBytes = 64 << 10
+	pageBytes = 8 * batchRows  // a batch of numbers; each column holds three buffers of this size
 )
 
 // ColumnsKey is the key in a file's metadata under which a JSON object gives each
