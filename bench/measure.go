@@ -1,0 +1,53 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// cost is what a whole process took, from its start to its exit.
+type cost struct {
+	seconds float64 // by the wall clock
+	peakMiB float64 // resident
+}
+
+// measure runs any command. What it prints is shown only if it fails.
+//
+// Linux starts a child's peak at its parent's size, so this program must stay small:
+// it links neither the simulator nor Arrow.
+func measure(cmd *exec.Cmd) (cost, error) {
+	var printed bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &printed, &printed
+	start := time.Now()
+	if err := cmd.Run(); err != nil {
+		return cost{}, fmt.Errorf("%s: %w\n%s", cmd, err, &printed)
+	}
+	seconds := time.Since(start).Seconds()
+
+	peakKiB := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS == "darwin" {
+		peakKiB /= 1024 // It counts bytes.
+	}
+	return cost{seconds, peakKiB / 1024}, nil
+}
+
+// median returns the median time and, apart from it, the median peak.
+func median(costs []cost) cost {
+	var seconds, peaks []float64
+	for _, c := range costs {
+		seconds, peaks = append(seconds, c.seconds), append(peaks, c.peakMiB)
+	}
+	return cost{middle(seconds), middle(peaks)}
+}
+
+func middle(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}

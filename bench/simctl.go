@@ -1,0 +1,65 @@
+//go:build unix
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// simctl runs workloads with a build of the checkout.
+type simctl struct {
+	executable, scratch, shared string
+}
+
+func buildSimctl(scratch, shared string) (simctl, error) {
+	s := simctl{filepath.Join(scratch, "simctl"), scratch, shared}
+	_, err := measure(exec.Command("go", "build", "-o", s.executable, "github.com/simctl/simctl/cmd/simctl"))
+	return s, err
+}
+
+// run times a workload into a fresh results folder, and checks that it did the work.
+func (s simctl) run(w workload) (cost, error) {
+	out, err := os.MkdirTemp(s.scratch, w.name)
+	if err != nil {
+		return cost{}, err
+	}
+	experiment := filepath.Join(s.shared, "reference", "speed", w.name+".yaml")
+	c, err := measure(exec.Command(s.executable, "run", experiment, "--out", out))
+	if err != nil {
+		return cost{}, err
+	}
+	completed, err := completedTasks(os.DirFS(out))
+	if err != nil {
+		return cost{}, err
+	}
+	if completed != w.completed {
+		return cost{}, fmt.Errorf("simctl completed %d tasks, not %d", completed, w.completed)
+	}
+	return c, os.RemoveAll(out)
+}
+
+// completedTasks adds up the tasks that the runs in a results folder completed.
+func completedTasks(results fs.FS) (int, error) {
+	paths, err := fs.Glob(results, "runs/*.json")
+	if err != nil {
+		return 0, err
+	}
+	total := 0
+	for _, path := range paths {
+		text, err := fs.ReadFile(results, path)
+		if err != nil {
+			return 0, err
+		}
+		var record struct{ Summary struct{ Completed int } }
+		if err := json.Unmarshal(text, &record); err != nil {
+			return 0, fmt.Errorf("%s: %w", path, err)
+		}
+		total += record.Summary.Completed
+	}
+	return total, nil
+}
