@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 
 	"github.com/simctl/simctl/internal/random"
@@ -31,6 +32,7 @@ type placer struct {
 
 	request Request
 	found   []*HostView
+	guesses rand.PCG // apart from the request's stream, which a filter may restart
 }
 
 func newPlacer(setup *Setup) *placer {
@@ -56,6 +58,12 @@ func newPlacer(setup *Setup) *placer {
 		}
 	}
 
+	if len(terms) == 1 {
+		// Of a lone term only the sign matters. Scaling and multiplying could but round
+		// close values into a tie, which a sorted view would not see.
+		terms[0].Unscaled, terms[0].Multiplier = true, math.Copysign(1, terms[0].Multiplier)
+	}
+
 	p.fleet = newFleet(setup.Topology, ratios)
 	p.plain = &scan{hosts: p.hosts, terms: terms}
 	p.search = fastestSearch(p.plain, setup.Smallest)
@@ -72,10 +80,7 @@ func fastestSearch(plain *scan, smallest Resources) search {
 	case 1:
 		t := plain.terms[0]
 		if keyed, ok := t.weigher.(Keyed); ok {
-			if t.Multiplier < 0 {
-				return newSortedView(plain.hosts, smallest, func(h *HostView) float64 { return -keyed.Key(h) })
-			}
-			return newSortedView(plain.hosts, smallest, keyed.Key)
+			return newSortedView(plain.hosts, smallest, func(h *HostView) float64 { return t.Multiplier * t.finite(keyed.Key(h), h) })
 		}
 	}
 	return plain
@@ -167,10 +172,9 @@ func (p *placer) chooseBy(s search, r *Request) *HostView {
 
 // guess draws from the whole topology until a host is eligible, and gives up after 64 misses.
 func (p *placer) guess(r *Request) *HostView {
-	var source rand.PCG // Its own, since a filter may restart the request's.
-	source.Seed(r.draws(placementDraws-1).Uint64(), 0)
+	p.guesses.Seed(r.draws(placementDraws-1).Uint64(), 0)
 	for range 64 {
-		if h := &p.hosts[rand.New(&source).IntN(len(p.hosts))]; r.eligible(h) {
+		if h := &p.hosts[rand.New(&p.guesses).IntN(len(p.hosts))]; r.eligible(h) {
 			return h
 		}
 	}

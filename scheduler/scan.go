@@ -14,8 +14,10 @@ type term struct {
 }
 
 // weigh returns the weigher's raw value.
-func (t *term) weigh(h *HostView, r *Request) float64 {
-	raw := t.weigher.Weigh(h, r)
+func (t *term) weigh(h *HostView, r *Request) float64 { return t.finite(t.weigher.Weigh(h, r), h) }
+
+// finite stops a plug-in's fault before it can spoil the order of hosts.
+func (t *term) finite(raw float64, h *HostView) float64 {
 	if math.IsNaN(raw) || math.IsInf(raw, 0) {
 		panic(fmt.Sprintf("the weigher %s gave %v for host %s", t.Weigher.Plugin.Name, raw, h.Name))
 	}

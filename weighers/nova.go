@@ -11,9 +11,11 @@ var (
 	ram = fixed("Ram", "free memory, in MiB",
 		hostValue(func(h *scheduler.HostView) float64 { return float64(h.Free().Memory) }))
 
-	// One division, so that hosts with equal ratios tie exactly.
+	// One division of whole numbers, so that equal ratios tie exactly, also with fractions of a core.
 	coreRAM = fixed("CoreRam", "free memory divided by the host's cores",
-		hostValue(func(h *scheduler.HostView) float64 { return float64(h.Free().Memory) / h.Capacity.Cores.Float() }))
+		hostValue(func(h *scheduler.HostView) float64 {
+			return float64(int64(h.Free().Memory)*int64(scheduler.Core)) / float64(h.Capacity.Cores)
+		}))
 
 	vCPU = scheduler.WeigherPlugin("VCpu", "cores times the ratio, less those allocated", ratioOptions{Ratio: 1},
 		func(o ratioOptions) scheduler.Weigher {

@@ -22,13 +22,23 @@ func (q *queue) Add(t *scheduler.Task) {
 
 func (q *queue) Remove(t *scheduler.Task) {
 	i, _ := slices.BinarySearchFunc(q.waiting, t, scheduler.ByArrival)
-	q.waiting = slices.Delete(q.waiting, i, i+1)
+	q.removeAt(i)
+}
+
+// removeAt closes the gap from the nearer end, so taking the head of a long queue costs nothing.
+func (q *queue) removeAt(i int) {
+	if i >= len(q.waiting)/2 {
+		q.waiting = slices.Delete(q.waiting, i, i+1)
+		return
+	}
+	copy(q.waiting[1:], q.waiting[:i])
+	q.waiting = q.waiting[1:]
 }
 
 func (q *queue) Pass(p *scheduler.Plan) scheduler.Time {
 	for len(q.waiting) > 0 && p.Place(q.waiting[0], nil) {
 		p.Commit()
-		q.waiting = q.waiting[1:]
+		q.removeAt(0)
 	}
 	return scheduler.Never
 }
