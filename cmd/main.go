@@ -1,0 +1,92 @@
+// Package cmd is simctl's command line. A program with plug-ins of its own adds them
+// to experiments.DefaultRegistry and calls Main.
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simctl/simctl/internal/input"
+	"github.com/simctl/simctl/scheduler"
+)
+
+// The exit statuses.
+const (
+	exitDone        = 0
+	exitFailed      = 1 // a run or the machine
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// Main runs the command in os.Args with the registry's plug-ins, and exits.
+func Main(registry *scheduler.Registry) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
+	os.Exit(execute(ctx, newRoot(registry)))
+}
+
+func newRoot(registry *scheduler.Registry) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "simctl",
+		Short:         "simctl replays a workload on a simulated datacenter, and reports waits, energy and carbon.",
+		Example:       "  simctl init study\n  simctl run study/experiment.yaml",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("simctl {{.Version}}\n")
+	root.AddCommand(newRun(registry), newValidate(registry), newInit(), newPolicies(registry), newVersion())
+	return root
+}
+
+// execute runs a command, prints its error if any, and returns the exit status.
+func execute(ctx context.Context, root *cobra.Command) int {
+	// Until this hook runs, an error is cobra's, about the arguments.
+	began := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	command, err := root.ExecuteContextC(ctx)
+	status, message := exitFailed, fmt.Sprint(err)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, context.Canceled):
+		status, message = exitInterrupted, "interrupted; finished runs are kept, and the same command does the rest"
+	case !began:
+		status, message = exitBadInput, fmt.Sprintf("%v\nSee '%s --help'.", err, command.CommandPath())
+	case input.IsError(err):
+		status = exitBadInput
+	}
+	root.PrintErrln("simctl:", message)
+	return status
+}
+
+// oneExperiment checks the arguments of a command that takes an experiment file.
+func oneExperiment(command *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("%s takes one experiment file, and was given %d", command.Name(), len(args))
+	}
+	return nil
+}
+
+func completeExperiment(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt
+}
+
+func warn(command *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		command.PrintErrln("warning:", warning)
+	}
+}
+
+// show writes a command's result.
+func show(command *cobra.Command, text string) error {
+	_, err := io.WriteString(command.OutOrStdout(), text)
+	return err
+}

@@ -1,0 +1,101 @@
+package settings
+
+import (
+	"cmp"
+	"reflect"
+	"strings"
+
+	"github.com/simctl/simctl/scheduler"
+)
+
+// A Field is one setting: an exported field of a struct. Besides the tags that
+// scheduler.Plugin documents, it may have:
+//
+//	default:"5m"      the value when the key is absent
+//	shorthand:"true"  a scalar in place of the struct is this field's value
+//	none:"true"       the word none is the same as leaving the key out
+//	file:"true"       a scalar is the path of a YAML file that holds the value
+//
+// A pointer is nil when its key is absent. Any list may be written as its only entry.
+type Field struct {
+	Key   string
+	Tag   reflect.StructTag
+	Value reflect.Value
+}
+
+// Is reports whether the field has the tag with the value "true".
+func (f Field) Is(tag string) bool { return f.Tag.Get(tag) == "true" }
+
+// Fields lists the settings of the struct that target points to.
+func Fields(target any) []Field { return fieldsOf(reflect.ValueOf(target).Elem()) }
+
+func fieldsOf(v reflect.Value) []Field {
+	if v.Kind() != reflect.Struct {
+		return nil
+	}
+	var fields []Field
+	for i := range v.NumField() {
+		f := v.Type().Field(i)
+		key, _, _ := strings.Cut(f.Tag.Get("yaml"), ",")
+		switch {
+		case key == "-":
+		case f.Anonymous && f.Type.Kind() == reflect.Struct:
+			fields = append(fields, fieldsOf(v.Field(i))...)
+		case f.IsExported():
+			fields = append(fields, Field{cmp.Or(key, strings.ToLower(f.Name)), f.Tag, v.Field(i)})
+		}
+	}
+	return fields
+}
+
+func keysOf(fields []Field) []string {
+	keys := make([]string, len(fields))
+	for i, f := range fields {
+		keys[i] = f.Key
+	}
+	return keys
+}
+
+// A Choice is a setting that names one variant of a Family. The variant's options
+// stand beside it, as further keys of the same map. The struct that holds a Choice
+// is a Chooser.
+type Choice struct {
+	Name    string // as the Family spells it
+	Options any    // points to a struct
+}
+
+// A Chooser is a struct with one Choice.
+type Chooser interface {
+	Family(*scheduler.Registry) Family
+}
+
+// A Family lists what a Choice may name.
+type Family struct {
+	Noun     string // what one variant is called in messages
+	Variants []Choice
+	// Lenient makes a key of another variant a warning rather than an error, so that
+	// one map can serve while its Choice is varied.
+	Lenient bool
+}
+
+// A Completer is a struct that checks itself, and fills in what follows from its
+// other settings, once its fields are decoded.
+type Completer interface {
+	Complete(*Decoder) error
+}
+
+// An Expander is a struct with a shorthand that the tag cannot express.
+type Expander interface {
+	// Expand returns the Map that a Scalar stands for.
+	Expand(scalar *Node) *Node
+}
+
+var (
+	pathType   = reflect.TypeFor[Path]()
+	choiceType = reflect.TypeFor[Choice]()
+)
+
+// isSection reports whether a value of type t is written as a map of settings.
+func isSection(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t != pathType && t != choiceType
+}

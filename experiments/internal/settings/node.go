@@ -1,0 +1,97 @@
+// Package settings turns YAML into tagged Go structs, with errors that name the
+// file, line and key.
+//
+// It works in two stages. Read and Expand give a tree of Nodes in long form, which
+// can be edited by key. A Decoder then fills a struct from that tree, and Encode
+// gives the struct's canonical form. The structs are the only definition of the
+// settings; Field lists their tags.
+package settings
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/simctl/simctl/internal/input"
+)
+
+// Kind is the shape of a Node.
+type Kind uint8
+
+// The shapes of a Node.
+const (
+	Null Kind = iota // a key with no value, which counts as absent
+	Scalar
+	List
+	Map
+)
+
+// A Node is a value as the user wrote it. Nodes are immutable, so trees may share
+// them: an edit copies the nodes above the one that it replaces.
+type Node struct {
+	Kind  Kind
+	Text  string   // of a Scalar
+	Keys  []string // of a Map, in the order written
+	Items []*Node  // a List's entries, or the values of a Map's Keys
+
+	// Place has the dotted key as written, whatever Expand has put around the node.
+	Place input.Place
+	// Dir is the folder that a path in this node is relative to.
+	Dir string
+}
+
+// Get returns the value of a Map's key, or nil if it is absent or null.
+func (n *Node) Get(key string) *Node {
+	if i := slices.Index(n.Keys, key); i >= 0 && n.Items[i].Kind != Null {
+		return n.Items[i]
+	}
+	return nil
+}
+
+// Under returns the Map {key: n}.
+func (n *Node) Under(key string) *Node {
+	return &Node{Kind: Map, Keys: []string{key}, Items: []*Node{n}, Place: n.Place, Dir: n.Dir}
+}
+
+// placeOf locates a Map's key, or if that is absent, where it would go.
+func (n *Node) placeOf(key string) input.Place {
+	if i := slices.Index(n.Keys, key); i >= 0 {
+		return n.Items[i].Place
+	}
+	place := n.Place
+	place.Field = join(place.Field, key)
+	return place
+}
+
+// mismatch is the error for a node of the wrong shape.
+func (n *Node) mismatch(want string) error {
+	found := [...]string{Null: "nothing", Scalar: strconv.Quote(n.Text), List: "a list", Map: "a map"}[n.Kind]
+	return n.Place.Errorf("found %s, want %s", found, want)
+}
+
+func join(path, key string) string {
+	if path == "" {
+		return key
+	}
+	return path + "." + key
+}
+
+// Source, embedded in a settings struct, remembers where the struct was written,
+// for the checks that follow decoding.
+type Source struct{ node *Node }
+
+func (s *Source) setSource(n *Node) { s.node = n }
+
+// Place locates the struct.
+func (s Source) Place() input.Place { return s.node.Place }
+
+// At locates one of the struct's keys.
+func (s Source) At(key string) input.Place { return s.node.placeOf(key) }
+
+// Has reports whether the user gave the key.
+func (s Source) Has(key string) bool { return s.node.Get(key) != nil }
+
+// A Path is a setting that names a file or folder.
+type Path struct {
+	Name  string      // ready to open; empty if the setting is absent
+	Place input.Place // of the setting
+}

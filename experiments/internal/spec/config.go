@@ -1,0 +1,48 @@
+package spec
+
+import (
+	"slices"
+
+	"github.com/simctl/simctl/sim"
+	"github.com/simctl/simctl/sim/failure/failurefile"
+	"github.com/simctl/simctl/topology"
+	"github.com/simctl/simctl/trace/tracefile"
+)
+
+// Files reads the files that settings name. What it returns may be shared among runs.
+type Files interface {
+	Trace(path string, options tracefile.Options) (*tracefile.Loaded, error)
+	Carbon(path string) (*topology.Carbon, error)
+	Failures(path string) (*failurefile.File, error)
+}
+
+// Config returns the run that the settings describe, and warnings about its files.
+func (r *Run) Config(seed int64, files Files) (sim.Config, []string, error) {
+	hosts, err := r.Topology.build(files)
+	if err != nil {
+		return sim.Config{}, nil, err
+	}
+	workload, err := files.Trace(r.Workload.Path.Name, r.Workload.Options())
+	if err != nil {
+		return sim.Config{}, nil, err
+	}
+	failures := failureBuilder{topology: hosts, origin: workload.Trace.Origin, files: files, scopes: map[string]*domains{}}
+	for i := range r.Failures {
+		if err := failures.add(&r.Failures[i]); err != nil {
+			return sim.Config{}, nil, err
+		}
+	}
+	config := sim.Config{
+		Topology:    hosts,
+		Trace:       workload.Trace,
+		Policy:      r.Scheduler.policy(),
+		Failures:    failures.model,
+		Seed:        seed,
+		MaxFailures: r.MaxFailures,
+		Interval:    r.Output.Interval,
+	}
+	if r.Until != nil {
+		config.Until = *r.Until
+	}
+	return config, slices.Concat(workload.Warnings, failures.warnings), nil
+}

@@ -1,0 +1,89 @@
+// Package spec defines every setting of an experiment, as the tagged structs of
+// package settings, and turns them into the parts of a run's configuration.
+package spec
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/simctl/simctl/experiments/internal/settings"
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/output"
+	"github.com/simctl/simctl/trace/tracefile"
+)
+
+// Experiment is the whole of an experiment file.
+type Experiment struct {
+	settings.Source
+	Name string `yaml:"name" help:"names the results folder; by default, the file's name"`
+	Run
+}
+
+// Run is the settings that decide a run.
+type Run struct {
+	Topology    Topology    `yaml:"topology" required:"true" file:"true" help:"the clusters and their hosts, or the path of a file that lists them"`
+	Workload    Workload    `yaml:"workload" required:"true" help:"the trace of tasks to replay, or just its path"`
+	Scheduler   Scheduler   `yaml:"scheduler" help:"how tasks are ordered and placed, or just a preset's name"`
+	Failures    []Failure   `yaml:"failures" none:"true" help:"the sources of host outages"`
+	MaxFailures int         `yaml:"max_failures" default:"10" min:"1" max:"1000000000" help:"a task fails once outages have interrupted it this often"`
+	Contention  string      `yaml:"contention" default:"ignore" enum:"ignore" help:"what an overloaded host does to its tasks"`
+	Until       *units.Time `yaml:"until" none:"true" above:"0" help:"ends the run at exactly this time; by default it ends with its last task"`
+	Output      Output      `yaml:"output" help:"what is recorded"`
+}
+
+// Complete names the experiment after its file, unless it has a name.
+func (e *Experiment) Complete(*settings.Decoder) error {
+	if !e.Has("name") {
+		file := filepath.Base(e.Place().File)
+		e.Name = strings.TrimSuffix(file, filepath.Ext(file))
+	}
+	if strings.Trim(e.Name, ". ") == "" || strings.ContainsAny(e.Name, "/\\\x00") {
+		return e.At("name").Errorf("found %q, want a name that a folder can have, without slashes", e.Name)
+	}
+	return nil
+}
+
+// Workload says which tasks a run replays.
+type Workload struct {
+	settings.Source
+	Path   settings.Path `yaml:"path" required:"true" shorthand:"true" help:"a trace's file or folder"`
+	Format string        `yaml:"format" help:"the trace's format; by default, told from the file"`
+}
+
+// Complete checks the format's name.
+func (w *Workload) Complete(*settings.Decoder) (err error) {
+	if w.Has("format") {
+		w.Format, err = settings.OneOf(w.Format, tracefile.Formats())
+	}
+	return w.At("format").Wrap(err)
+}
+
+// Options returns what the trace's reader needs to know.
+func (w *Workload) Options() tracefile.Options { return tracefile.Options{Format: w.Format} }
+
+// Output says what a run records.
+type Output struct {
+	settings.Source
+	Interval units.Time `yaml:"interval" default:"5m" min:"1ms" help:"the time between samples"`
+	Tables   []string   `yaml:"tables" help:"the tables to write besides the summary"`
+}
+
+// Complete checks the tables' names, and sorts them.
+func (o *Output) Complete(d *settings.Decoder) (err error) {
+	const always = "summary"
+	if !o.Has("tables") {
+		o.Tables = slices.Clone(output.DefaultTables())
+	}
+	for i, table := range o.Tables {
+		if o.Tables[i], err = settings.OneOf(table, slices.Concat(output.Tables(), []string{always})); err != nil {
+			return o.At("tables").Wrap(err)
+		}
+	}
+	slices.Sort(o.Tables)
+	o.Tables = slices.DeleteFunc(slices.Compact(o.Tables), func(table string) bool { return table == always })
+	if o.Has("interval") && !slices.ContainsFunc(o.Tables, func(table string) bool { return strings.HasSuffix(table, "_samples") }) {
+		d.Warn(o.At("interval"), "this setting has no effect, since output.tables lists no samples")
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/simctl/simctl/experiments/internal/settings"
+	"github.com/simctl/simctl/internal/units"
+)
+
+// Failure is one source of outages: a listed outage (Start), a file (Trace), or chance (MTBF).
+type Failure struct {
+	settings.Source
+
+	Start    *units.Time `yaml:"at" help:"when a listed outage starts"`
+	Duration *units.Time `yaml:"duration" help:"how long a listed outage lasts; by default, for good"`
+
+	Trace  settings.Path `yaml:"trace" help:"a failure trace, or a log of outages"`
+	Repeat bool          `yaml:"repeat" default:"true" help:"whether a failure trace starts again at its end"`
+
+	MTBF  *Distribution[units.Time] `yaml:"mtbf" help:"how long hosts stay up; a plain duration is the mean of an exponential"`
+	MTTR  *Distribution[units.Time] `yaml:"mttr" help:"how long they then stay down"`
+	Scope string                    `yaml:"scope" default:"host" enum:"host,rack,cluster" help:"what fails as one, under mtbf"`
+
+	Hosts   []string `yaml:"hosts" help:"the hosts that this source affects"`
+	Rack    string   `yaml:"rack" help:"the rack that this source affects"`
+	Cluster string   `yaml:"cluster" help:"the cluster that this source affects"`
+}
+
+// failureKinds has the key that makes each kind of source, and then those that go with it.
+var failureKinds = [][]string{{"at", "duration"}, {"trace", "repeat"}, {"mtbf", "mttr", "scope"}}
+
+// Complete checks that the keys make one kind of source.
+func (f *Failure) Complete(*settings.Decoder) error {
+	kinds, targets := f.given("at", "trace", "mtbf"), f.given("hosts", "rack", "cluster")
+	switch {
+	case len(kinds) == 0:
+		return f.Place().Errorf("want one of at (a listed outage), trace (a file) and mtbf (random failures)")
+	case len(kinds) > 1:
+		return f.At(kinds[1]).Errorf("found both %s; make each an entry of its own in the list", strings.Join(kinds[:2], " and "))
+	case len(targets) > 1:
+		return f.At(targets[1]).Errorf("found both %s; keep one", strings.Join(targets[:2], " and "))
+	case f.Has("hosts") && len(f.Hosts) == 0:
+		return f.At("hosts").Errorf("the list is empty; want the names of hosts")
+	}
+	for _, keys := range failureKinds {
+		if stray := f.given(keys...); len(stray) > 0 && keys[0] != kinds[0] {
+			return f.At(stray[0]).Errorf("this setting goes with %s, not with %s", keys[0], kinds[0])
+		}
+	}
+	if f.Start != nil && len(targets) == 0 {
+		return f.Place().Errorf("nothing goes down in this outage; give hosts, rack or cluster")
+	}
+	if f.MTBF != nil {
+		return f.checkRenewal()
+	}
+	return nil
+}
+
+func (f *Failure) checkRenewal() error {
+	switch longest := float64(units.MaxTime); {
+	case f.MTTR == nil:
+		return f.At("mttr").Errorf("this setting is required with mtbf: how long a failed host stays down")
+	case f.MTBF.build().Mean() == 0:
+		return f.At("mtbf").Errorf("the mean is zero, so hosts would never be up; want a longer one")
+	case f.MTBF.build().Mean() > longest:
+		return f.At("mtbf").Errorf("the mean is past the limit of 1000 years")
+	case f.MTTR.build().Mean() > longest:
+		return f.At("mttr").Errorf("the mean is past the limit of 1000 years")
+	}
+	return nil
+}
+
+// given returns those of the keys that the user gave.
+func (f *Failure) given(keys ...string) []string {
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !f.Has(key) })
+}

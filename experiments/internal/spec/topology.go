@@ -1,0 +1,144 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/simctl/simctl/experiments/internal/settings"
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/topology"
+)
+
+// Topology is the whole of a topology file.
+type Topology struct {
+	settings.Source
+	Clusters []Cluster `yaml:"clusters" required:"true" help:"a list of clusters, each with its hosts"`
+}
+
+// Cluster is a set of hosts on one power grid.
+type Cluster struct {
+	settings.Source
+	Name   string      `yaml:"name" default:"main" help:"unique among the clusters"`
+	Carbon *Carbon     `yaml:"carbon" none:"true" help:"the grid's carbon intensity: a constant in g/kWh, or the path of a trace"`
+	Hosts  []HostGroup `yaml:"hosts" required:"true" help:"a list of groups of equal hosts"`
+}
+
+// Carbon is one of a constant and a trace.
+type Carbon struct {
+	settings.Source
+	Intensity *float64      `yaml:"intensity" min:"0" max:"1000000" help:"a constant, in g/kWh"`
+	Path      settings.Path `yaml:"path" help:"a file with the columns timestamp and carbon_intensity"`
+}
+
+// HostGroup is a number of equal hosts.
+type HostGroup struct {
+	settings.Source
+	Name    string           `yaml:"name" required:"true" help:"a name for the group; its hosts are NAME-0, NAME-1 and so on"`
+	Count   int              `yaml:"count" default:"1" min:"0" help:"the number of hosts"`
+	Cores   units.Millicores `yaml:"cores" required:"true" min:"0.001" help:"the number of cores in each host"`
+	Speed   units.MHz        `yaml:"speed" default:"2GHz" above:"0" help:"the speed of one core"`
+	Memory  units.MiB        `yaml:"memory" required:"true" help:"the memory of each host, such as 128GiB"`
+	GPUs    int              `yaml:"gpus" min:"0" max:"1000000" help:"the number of GPUs in each host"`
+	PerRack *int             `yaml:"per_rack" min:"1" help:"hosts to a rack, the racks being NAME-r0, NAME-r1 and so on; by default all share one"`
+	Labels  topology.Labels  `yaml:"labels" help:"what tasks' selectors match: one value or a list for each label"`
+	Power   Power            `yaml:"power" help:"what each host draws"`
+}
+
+// Expand tells a constant from a path.
+func (*Carbon) Expand(scalar *settings.Node) *settings.Node {
+	constant := *scalar
+	constant.Text = strings.TrimSpace(strings.TrimSuffix(scalar.Text, "g/kWh"))
+	if _, err := strconv.ParseFloat(constant.Text, 64); err == nil {
+		return constant.Under("intensity")
+	}
+	return scalar.Under("path")
+}
+
+// Complete wants exactly one of the two settings.
+func (c *Carbon) Complete(*settings.Decoder) error {
+	if c.Has("intensity") == c.Has("path") {
+		return c.Place().Errorf("want either a constant in g/kWh or the path of a trace")
+	}
+	return nil
+}
+
+// Complete checks that names are unique, and the hosts' number before any is made.
+func (t *Topology) Complete(*settings.Decoder) error {
+	clusters, groups, hosts := names{}, names{}, 0
+	for _, cluster := range t.Clusters {
+		if err := clusters.claim("cluster", cluster.Name, cluster.Source); err != nil {
+			return err
+		}
+		for _, group := range cluster.Hosts {
+			if err := groups.claim("host group", group.Name, group.Source); err != nil {
+				return err
+			}
+			if hosts += group.Count; hosts > units.MaxHosts {
+				return group.At("count").Errorf("%d hosts in all is past the limit of %d", hosts, units.MaxHosts)
+			}
+		}
+	}
+	if hosts == 0 {
+		return t.At("clusters").Errorf("there are no hosts; want a group whose count is 1 or more")
+	}
+	return nil
+}
+
+// names holds the line on which each name was first given.
+type names map[string]int
+
+func (n names) claim(noun, name string, by settings.Source) error {
+	place := by.At("name")
+	if line, taken := n[name]; taken {
+		return place.Errorf("there is already a %s named %q, on line %d; names must be unique", noun, name, line)
+	}
+	if name == "" {
+		return place.Errorf("the name is empty")
+	}
+	n[name] = place.Line
+	return nil
+}
+
+// build makes every host.
+func (t *Topology) build(files Files) (*topology.Topology, error) {
+	built := new(topology.Topology)
+	for i, c := range t.Clusters {
+		cluster := topology.Cluster{Name: c.Name}
+		switch {
+		case c.Carbon == nil:
+		case c.Carbon.Intensity != nil:
+			cluster.Carbon = topology.ConstantCarbon(*c.Carbon.Intensity)
+		default:
+			var err error
+			if cluster.Carbon, err = files.Carbon(c.Carbon.Path.Name); err != nil {
+				return nil, err
+			}
+		}
+		built.Clusters = append(built.Clusters, cluster)
+		for _, group := range c.Hosts {
+			built.Hosts = group.appendHosts(built.Hosts, i)
+		}
+	}
+	return built, nil
+}
+
+func (g *HostGroup) appendHosts(hosts []topology.Host, cluster int) []topology.Host {
+	spec := &topology.Spec{
+		Capacity: units.Resources{Cores: g.Cores, Memory: g.Memory, GPUs: units.MilliGPUs(g.GPUs) * units.GPU},
+		Speed:    g.Speed,
+		Labels:   g.Labels,
+		Power:    g.Power.build(),
+	}
+	perRack := *cmp.Or(g.PerRack, &g.Count)
+	hosts = slices.Grow(hosts, g.Count)
+	var rack string
+	for i := range g.Count {
+		if i%perRack == 0 {
+			rack = g.Name + "-r" + strconv.Itoa(i/perRack)
+		}
+		hosts = append(hosts, topology.Host{Name: g.Name + "-" + strconv.Itoa(i), Rack: rack, Cluster: cluster, Spec: spec})
+	}
+	return hosts
+}
