@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -98,6 +99,21 @@ func TestRunIDFollowsMeaningAlone(t *testing.T) {
 			if load(t, experiment, others).Runs[0].ID != id {
 				t.Errorf("two ids for\n%s\nand\n%s", alike[0], experiment)
 			}
+		}
+	}
+}
+
+func TestRecordedSettingsGiveTheSameRun(t *testing.T) {
+	digest := regexp.MustCompile(`sha256:\w+`)
+	for _, experiment := range []string{
+		base + "scheduler: Random\nuntil: 1h",
+		base + "scheduler: {placement: {weighers: [], filters: {name: Ram, ratio: unlimited}}}\noutput: {tables: []}",
+		base + "scheduler: Kubernetes\nfailures: [{at: 1s, rack: a-r0}, {mtbf: 1d, mttr: 1h}]",
+	} {
+		record := execute(t, load(t, experiment, nil), experiments.Options{}).Record
+		again := digest.ReplaceAllString(string(record.Settings), "trace.csv")
+		if load(t, again, nil).Runs[0].ID != record.Run {
+			t.Errorf("%s\nis recorded as another run: %s", experiment, again)
 		}
 	}
 }

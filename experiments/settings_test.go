@@ -62,6 +62,7 @@ func TestFailureSources(t *testing.T) {
 		"rows.csv":  "failure_interval,failure_duration,failure_intensity\n1000,2000,0.5\n",
 		"log.csv":   "host,start,end\na-1,1h,2h\nb-0,3h,4h\n",
 		"dated.csv": "host,start,end\na-0,2024-02-29T23:00:00Z,2024-03-01T01:00:00Z\n",
+		"lost.csv":  "host,start,end\na-0,2024-03-01T01:00:00Z,\n",
 		"trace.csv": "submit,duration,cores\n2024-03-01T00:00:00Z,100,1\n",
 	}
 	rows := []failure.Row{{Interval: 1000, Duration: 2000, Intensity: 0.5}}
@@ -87,6 +88,7 @@ func TestFailureSources(t *testing.T) {
 		"{at: 1m, duration: 60, cluster: west}":           outages(minute, 2*minute, 3, 4),
 		"{trace: log.csv, cluster: west}":                 outages(3*hour, 4*hour, 3),
 		"{trace: dated.csv}":                              outages(-hour, hour, 0),
+		"{trace: lost.csv}":                               outages(hour, units.Never, 0),
 		"{trace: rows.csv}":                               {Traces: []failure.Trace{{Rows: rows, Repeat: true, Hosts: []int{0, 1, 2, 3, 4}}}},
 		"{trace: rows.csv, repeat: false, rack: a-r1}":    {Traces: []failure.Trace{{Rows: rows, Hosts: []int{2}}}},
 		"{" + chance + ", cluster: west}":                 renewal(domain("b-0", 3), domain("b-1", 4)),

@@ -50,7 +50,7 @@ func encodeFields(entries map[string]any, fields []Field, path func(Path) any) {
 		if choice, ok := f.Value.Interface().(Choice); ok {
 			entries[f.Key] = choice.Name
 			encodeFields(entries, Fields(choice.Options), path)
-		} else if value := encode(f.Value, path); value != nil && !isEmpty(f.Value) {
+		} else if value := encode(f.Value, path); value != nil && (!isEmpty(f.Value) || f.Is("empty") && !f.Value.IsZero()) {
 			entries[f.Key] = value
 		}
 	}

@@ -14,6 +14,7 @@ import (
 //	default:"5m"      the value when the key is absent
 //	shorthand:"true"  a scalar in place of the struct is this field's value
 //	none:"true"       the word none is the same as leaving the key out
+//	empty:"true"      an empty list is not the same as leaving the key out
 //	file:"true"       a scalar is the path of a YAML file that holds the value
 //
 // A pointer is nil when its key is absent. Any list may be written as its only entry.

@@ -75,7 +75,7 @@ func join(path, key string) string {
 	return path + "." + key
 }
 
-// Source, embedded in a settings struct, remembers where the struct was written,
+// A Source is embedded in a settings struct to remember where that was written,
 // for the checks that follow decoding.
 type Source struct{ node *Node }
 

@@ -66,7 +66,7 @@ func (w *Workload) Options() tracefile.Options { return tracefile.Options{Format
 type Output struct {
 	settings.Source
 	Interval units.Time `yaml:"interval" default:"5m" min:"1ms" help:"the time between samples"`
-	Tables   []string   `yaml:"tables" help:"the tables to write besides the summary"`
+	Tables   []string   `yaml:"tables" empty:"true" help:"the tables to write besides the summary"`
 }
 
 // Complete checks the tables' names, and sorts them.

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,11 +17,11 @@ type Failure struct {
 	Duration *units.Time `yaml:"duration" help:"how long a listed outage lasts; by default, for good"`
 
 	Trace  settings.Path `yaml:"trace" help:"a failure trace, or a log of outages"`
-	Repeat bool          `yaml:"repeat" default:"true" help:"whether a failure trace starts again at its end"`
+	Repeat *bool         `yaml:"repeat" help:"whether a failure trace starts again at its end; by default it does"`
 
 	MTBF  *Distribution[units.Time] `yaml:"mtbf" help:"how long hosts stay up; a plain duration is the mean of an exponential"`
 	MTTR  *Distribution[units.Time] `yaml:"mttr" help:"how long they then stay down"`
-	Scope string                    `yaml:"scope" default:"host" enum:"host,rack,cluster" help:"what fails as one, under mtbf"`
+	Scope string                    `yaml:"scope" enum:"host,rack,cluster" help:"what fails as one, under mtbf; by default, a host"`
 
 	Hosts   []string `yaml:"hosts" help:"the hosts that this source affects"`
 	Rack    string   `yaml:"rack" help:"the rack that this source affects"`
@@ -30,7 +31,7 @@ type Failure struct {
 // failureKinds has the key that makes each kind of source, and then those that go with it.
 var failureKinds = [][]string{{"at", "duration"}, {"trace", "repeat"}, {"mtbf", "mttr", "scope"}}
 
-// Complete checks that the keys make one kind of source.
+// Complete checks that the keys make one kind of source, and sets that kind's defaults.
 func (f *Failure) Complete(*settings.Decoder) error {
 	kinds, targets := f.given("at", "trace", "mtbf"), f.given("hosts", "rack", "cluster")
 	switch {
@@ -51,7 +52,11 @@ func (f *Failure) Complete(*settings.Decoder) error {
 	if f.Start != nil && len(targets) == 0 {
 		return f.Place().Errorf("nothing goes down in this outage; give hosts, rack or cluster")
 	}
+	if f.Has("trace") {
+		f.Repeat = cmp.Or(f.Repeat, new(true))
+	}
 	if f.MTBF != nil {
+		f.Scope = cmp.Or(f.Scope, "host")
 		return f.checkRenewal()
 	}
 	return nil

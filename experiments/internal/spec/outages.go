@@ -66,14 +66,14 @@ func (b *failureBuilder) addFile(f *Failure, hosts []int) error {
 		b.warn(f.At("trace"), "the file has no rows, so it causes no failures")
 		return nil
 	case len(file.Rows) == 0:
-		if f.Has("repeat") && f.Repeat {
+		if f.Has("repeat") && *f.Repeat {
 			b.warn(f.At("repeat"), "a log of outages ignores this setting: it is played once")
 		}
 		return b.addLog(file.Log, hosts)
-	case f.Repeat && !slices.ContainsFunc(file.Rows, func(r failure.Row) bool { return r.Interval > 0 || r.Duration > 0 }):
+	case *f.Repeat && !slices.ContainsFunc(file.Rows, func(r failure.Row) bool { return r.Interval > 0 || r.Duration > 0 }):
 		return f.At("trace").Errorf("every interval and duration in %s is zero, so it cannot repeat", f.Trace.Name)
 	}
-	b.model.Traces = append(b.model.Traces, failure.Trace{Rows: file.Rows, Repeat: f.Repeat, Hosts: hosts})
+	b.model.Traces = append(b.model.Traces, failure.Trace{Rows: file.Rows, Repeat: *f.Repeat, Hosts: hosts})
 	return nil
 }
 
@@ -84,12 +84,17 @@ func (b *failureBuilder) addLog(log []failurefile.Entry, hosts []int) error {
 		if err != nil {
 			return err
 		}
-		if (entry.Start.Calendar || entry.End.Calendar) && b.origin.IsZero() {
+		if entry.Start.Calendar && b.origin.IsZero() {
 			return entry.Place.Errorf("the outage has dates, but the workload has none; give its times as durations from the first submission")
 		}
-		if _, affected := slices.BinarySearch(hosts, named[0]); affected {
-			b.model.Outages = append(b.model.Outages, failure.Outage{Host: named[0], Start: b.timeOf(entry.Start), End: b.timeOf(entry.End)})
+		if _, affected := slices.BinarySearch(hosts, named[0]); !affected {
+			continue
 		}
+		outage := failure.Outage{Host: named[0], Start: b.timeOf(entry.Start), End: units.Never}
+		if !entry.ForGood() {
+			outage.End = b.timeOf(entry.End)
+		}
+		b.model.Outages = append(b.model.Outages, outage)
 	}
 	return nil
 }
