@@ -152,7 +152,7 @@ func (d *diary) HostChanged(now scheduler.Time, h *scheduler.HostView, change sc
 	d.count[h.Index()]++
 }
 
-func TestAnObserverHearsWhatReallyHappensAndItsKeyIsReadAgain(t *testing.T) {
+func TestAnObserverHearsOnlyWhatReallyHappens(t *testing.T) {
 	d := new(diary)
 	c := st.New(t, by(d, -1), box, box)
 	gang := c.Expect(st.Task{Cores: 1, Replicas: 2}, "h0 h0")
@@ -176,4 +176,13 @@ func TestAnObserverHearsWhatReallyHappensAndItsKeyIsReadAgain(t *testing.T) {
 	if !slices.Equal(d.heard, want) {
 		t.Errorf("got  %q\nwant %q", d.heard, want)
 	}
+}
+
+func TestAKeyIsReadAgainAfterItsObserverIsTold(t *testing.T) {
+	c := st.New(t, by(new(diary), -1), box, box)
+	c.Plan(func(p *scheduler.Plan) {
+		p.Place(c.Task(small), nil)
+		p.Place(c.Task(whole), only(0)) // No room, but the search files h0 before the diary hears.
+	})
+	c.Expect(small, "h1")
 }

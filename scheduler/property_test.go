@@ -40,7 +40,7 @@ func TestEveryPresetChoosesAsThePlainModelDoes(t *testing.T) {
 			if !ok {
 				t.Fatal("the model does not know it")
 			}
-			for seed := range len(modelFilters) {
+			for seed := range modelFilters {
 				newTwins(t, seed, 70, preset.Placement(), terms).churn(3)
 			}
 		})
