@@ -85,6 +85,17 @@ func (r *TaskRecord) Slowdown() float64 {
 	return max(1, float64(r.Finish-r.Ready)/float64(max(r.Task.Duration, 10*units.Second)))
 }
 
+func (r *TaskRecord) missedDeadline() bool {
+	switch r.State {
+	case Completed:
+		return r.Finish > r.Task.Deadline
+	case Unfinished: // It might yet have met one that lies after the run.
+		return r.Finish >= r.Task.Deadline
+	default:
+		return true
+	}
+}
+
 // An AttemptRecord is one stay of a task on one host.
 type AttemptRecord struct {
 	Task       *trace.Task

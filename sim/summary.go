@@ -61,8 +61,7 @@ func (r *run) tallyTask(record *TaskRecord) {
 
 	if source.Deadline != units.Never {
 		s.Deadlines++
-		// A task that the run's end cut off before its deadline has not missed it.
-		if record.Finish > source.Deadline || record.State != Completed && record.State != Unfinished {
+		if record.missedDeadline() {
 			s.DeadlinesMissed++
 		}
 	}

@@ -20,7 +20,7 @@ type host struct {
 
 	State
 	*topology.Spec
-	steady  units.MHz // the demand of the loads that do not vary
+	steady  runningSum // the demand of the loads that do not vary
 	varying []*Load
 
 	// perMillicore is the running total of energy divided by the cores that were allocated at the
@@ -30,6 +30,24 @@ type host struct {
 	changed      units.Time // when that was
 	idle, down   Energy
 	allocation   float64 // millicores times ms
+}
+
+// A runningSum is exactly zero whenever its terms are, whatever it has held. A square
+// root would make much of the least rounding there.
+type runningSum struct {
+	sum   units.MHz
+	terms int // that are not zero
+}
+
+// add counts a term in, or with a sign of -1 out again.
+func (s *runningSum) add(term units.MHz, sign int) {
+	if term == 0 {
+		return
+	}
+	s.sum += term * units.MHz(sign)
+	if s.terms += sign; s.terms == 0 {
+		s.sum = 0
+	}
 }
 
 // catchUp integrates over the fragments that have ended by now.
@@ -63,7 +81,7 @@ func (h *host) totalsAt(to units.Time) (Totals, int32) {
 
 // rate works out the rates that hold from since.
 func (h *host) rate() {
-	demand, until := h.steady, units.Never
+	demand, until := h.steady.sum, units.Never
 	for _, l := range h.varying {
 		demand += l.demand
 		until = min(until, l.until)

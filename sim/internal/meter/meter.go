@@ -81,7 +81,7 @@ func (m *Meter) Add(now units.Time, l *Load) {
 	if l.varies() {
 		h.varying = append(h.varying, l)
 	} else {
-		h.steady += l.demand
+		h.steady.add(l.demand, 1)
 	}
 	m.close(h)
 }
@@ -96,14 +96,10 @@ func (m *Meter) Remove(now units.Time, l *Load) Energy {
 		i := slices.Index(h.varying, l)
 		h.varying = slices.Delete(h.varying, i, i+1)
 	} else {
-		h.steady -= l.demand
-	}
-	// Running sums start afresh when they can, which sheds their rounding.
-	if int(h.Loads) == len(h.varying) {
-		h.steady = 0
+		h.steady.add(l.demand, -1)
 	}
 	if h.Loads == 0 {
-		h.perMillicore = Energy{}
+		h.perMillicore = Energy{} // Small numbers round less.
 	}
 	m.close(h)
 	return share
