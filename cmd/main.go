@@ -43,7 +43,16 @@ func newRoot(registry *scheduler.Registry) *cobra.Command {
 	}
 	root.SetVersionTemplate("simctl {{.Version}}\n")
 	root.AddCommand(newRun(registry), newValidate(registry), newInit(), newPolicies(registry), newVersion())
+	requireShell(root)
 	return root
+}
+
+// requireShell makes an unknown shell an error. Cobra would print help and succeed,
+// and the user would save that as a script.
+func requireShell(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.RunE = func(command *cobra.Command, _ []string) error { return command.Help() } // Only what can run has its Args checked.
 }
 
 // execute runs a command, prints its error if any, and returns the exit status.

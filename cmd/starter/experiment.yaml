@@ -36,7 +36,7 @@ scheduler:
 
 # A task whose host goes down loses its work and returns to the queue.
 failures:
-  - {at: 6h, duration: 30m, rack: std-r0}
+  - {at: 4h, duration: 30m, rack: std-r0}
   - {mtbf: 10d, mttr: 2h}         # each host on its own, at random
 
 output:

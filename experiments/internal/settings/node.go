@@ -8,8 +8,9 @@
 package settings
 
 import (
+	"fmt"
 	"slices"
-	"strconv"
+	"unicode/utf8"
 
 	"github.com/simctl/simctl/internal/input"
 )
@@ -64,7 +65,12 @@ func (n *Node) placeOf(key string) input.Place {
 
 // mismatch is the error for a node of the wrong shape.
 func (n *Node) mismatch(want string) error {
-	found := [...]string{Null: "nothing", Scalar: strconv.Quote(n.Text), List: "a list", Map: "a map"}[n.Kind]
+	const longest = 60 // A file that is not YAML at all, such as a CSV, is one long scalar.
+	text := fmt.Sprintf("%.*q", longest, n.Text)
+	if utf8.RuneCountInString(n.Text) > longest {
+		text += "..."
+	}
+	found := [...]string{Null: "nothing", Scalar: text, List: "a list", Map: "a map"}[n.Kind]
 	return n.Place.Errorf("found %s, want %s", found, want)
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -24,6 +25,9 @@ const (
 // Read parses a YAML file, and resolves its aliases and merge keys.
 func Read(path string) (*Node, error) {
 	place := input.Place{File: path}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, place.Errorf("this is a folder; want a YAML file")
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, place.Wrap(err)
@@ -69,7 +73,11 @@ var yamlMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 func syntaxError(place input.Place, err error) error {
 	parts := yamlMessage.FindStringSubmatch(err.Error())
 	place.Line, _ = strconv.Atoi(parts[1]) // Zero if the message names no line.
-	return place.Errorf("not valid YAML: %s", parts[2])
+	cause := parts[2]
+	if strings.Contains(cause, "cannot start any token") {
+		cause += "; indent with spaces, not tabs, and quote a value that starts with a symbol"
+	}
+	return place.Errorf("not valid YAML: %s", cause)
 }
 
 // A converter turns the YAML library's nodes into ours, within the limits.

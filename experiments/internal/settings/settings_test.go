@@ -85,10 +85,11 @@ func TestErrors(t *testing.T) {
 	}
 	for _, c := range [][2]string{
 		{"# nothing\n", "f.yaml: the file is empty"},
+		{strings.Repeat("1,2,3\n", 99), `f.yaml:1: found "` + strings.Repeat("1,2,3 ", 10) + `"..., want a map`},
 		{"- count", "f.yaml:1: found a list, want a map with keys among count, "},
 		{"count: 1\n---\ncount: 2", "f.yaml:2: a second YAML document"},
 		{"count: 1\ncount: 2", "f.yaml:2: count: the key is given twice, here and on line 1"},
-		{"labels:\n\ta: b", "f.yaml:2: not valid YAML"},
+		{"labels:\n\ta: b", "f.yaml:2: not valid YAML: found character that cannot start any token; indent with spaces"},
 		{"\ncuont: 1", `f.yaml:2: cuont: unknown key; did you mean "count"?`},
 		{"count: 1.5", `f.yaml:1: count: found "1.5", want a whole number`},
 		{"count: 10", "f.yaml:1: count: found 10, want at most 9"},
