@@ -40,7 +40,7 @@ linters:
       rules:
         internal:
           list-mode: lax
-          files: ["${config-path}/internal/**", "!$test"]
+          files: ["${config-path}/internal/**", "!${config-path}/internal/*test/**", "!$test"]
           allow:
             - github.com/simctl/simctl/internal/
           deny:

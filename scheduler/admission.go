@@ -30,6 +30,9 @@ func (a *admission) lose(host int) {
 
 // refusal returns why a task that is not placed can never start, or "" if it can.
 func (a *admission) refusal(now Time, t *Task) string {
+	if t.Attempt > 1 && !a.lost {
+		return "" // It has run on these very hosts.
+	}
 	if t.Replicas == 1 && a.witness != nil && a.empty.next(now, t, nil).eligible(a.witness) {
 		return ""
 	}
