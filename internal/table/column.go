@@ -283,6 +283,11 @@ func (c *Column) Memory() float64 {
 
 // MHz returns a clock rate.
 func (c *Column) MHz() units.MHz {
+	if c.kind == reals && c.scale == 0 && len(c.null) == 0 { // as for millions of fragments
+		if rate := units.MHz(c.floats[c.r.i]); rate >= 0 && rate <= units.MaxMHz {
+			return rate
+		}
+	}
 	n, ok := c.bare()
 	if !ok {
 		rate, err := units.ParseMHz(c.quantity())

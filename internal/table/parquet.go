@@ -1,17 +1,16 @@
 package table
 
 import (
+	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
-	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/arrow/ipc"
 	"github.com/apache/arrow/go/v17/parquet"
 	"github.com/apache/arrow/go/v17/parquet/file"
+	flatbuffers "github.com/google/flatbuffers/go"
 
 	"github.com/simctl/simctl/internal/input"
 )
@@ -134,15 +133,26 @@ func (s *parquetSource) spanUnit(name string) (int64, error) {
 	if stored == nil {
 		return 0, nil
 	}
-	stream, err := ipc.NewReader(base64.NewDecoder(base64.StdEncoding, strings.NewReader(*stored)))
+	message, err := base64.StdEncoding.DecodeString(*stored)
 	if err != nil {
-		return 0, fmt.Errorf("cannot read the file's Arrow schema: %w", err)
+		return 0, unreadable(err)
 	}
-	defer stream.Release()
-	fields, _ := stream.Schema().FieldsByName(name)
-	for _, field := range fields {
-		if span, ok := field.Type.(*arrow.DurationType); ok {
-			return int64(span.Unit.Multiplier()), nil
+	// Arrow's own reader allocates whatever a damaged schema claims, which no recover
+	// survives. These slots and the type's number are from Message.fbs and Schema.fbs.
+	const header, fields, fieldName, typeNumber, typeTable, unit, duration = 8, 6, 4, 8, 10, 4, 18
+	message = bytes.TrimPrefix(message, []byte("\xff\xff\xff\xff"))[4:] // a marker and the length
+	var columns, span flatbuffers.Table
+	root := flatbuffers.Table{Bytes: message, Pos: flatbuffers.GetUOffsetT(message)}
+	slot := func(t flatbuffers.Table, at flatbuffers.VOffsetT) flatbuffers.UOffsetT {
+		return flatbuffers.UOffsetT(t.Offset(at))
+	}
+	root.Union(&columns, slot(root, header))
+	list := slot(columns, fields)
+	for i := range flatbuffers.UOffsetT(columns.VectorLen(list)) {
+		field := flatbuffers.Table{Bytes: message, Pos: columns.Indirect(columns.Vector(list) + 4*i)}
+		if field.GetByteSlot(typeNumber, 0) == duration && field.String(field.Pos+slot(field, fieldName)) == name {
+			field.Union(&span, slot(field, typeTable))
+			return []int64{1e9, 1e6, 1e3, 1}[span.GetInt16Slot(unit, 1)], nil
 		}
 	}
 	return 0, nil

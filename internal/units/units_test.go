@@ -1,0 +1,28 @@
+package units
+
+import "testing"
+
+func TestDurations(t *testing.T) {
+	for text, want := range map[string]Time{"90": 90e3, "1h30m": 5400e3, "1-00:00:01.5": 86401500, "2 days, 0:00:00": 172800e3, "PT1M": 60e3} {
+		got, err := ParseDuration(text)
+		if again, _ := ParseDuration(got.String()); got != want || again != want || err != nil {
+			t.Errorf("%s: got %d, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"", "-1s", "NaN", "1:30", "1h30", "1,5h", "P", "1001y"} {
+		if got, err := ParseDuration(text); err == nil {
+			t.Errorf("%q: got %d", text, got)
+		}
+	}
+}
+
+func TestMemoryAndRounding(t *testing.T) {
+	for text, want := range map[string]MiB{"128Gi": 131072, "1 GB": 954, "0": 0, "512": -1, "50EiB": -1, "-1MiB": -1} {
+		if got, err := ParseMemory(text); (err != nil) != (want < 0) || err == nil && RoundUp[MiB](got) != want {
+			t.Errorf("%s: got %g, %v", text, got, err)
+		}
+	}
+	if cores := 2.007; RoundUp[Millicores](cores*1000) != 2007 || RoundDown[MiB](953.7) != 953 {
+		t.Error("rounds the wrong way")
+	}
+}
