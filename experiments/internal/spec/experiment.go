@@ -10,7 +10,6 @@ import (
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/output"
-	"github.com/simctl/simctl/trace/tracefile"
 )
 
 // Experiment is the whole of an experiment file.
@@ -43,24 +42,6 @@ func (e *Experiment) Complete(*settings.Decoder) error {
 	}
 	return nil
 }
-
-// Workload says which tasks a run replays.
-type Workload struct {
-	settings.Source
-	Path   settings.Path `yaml:"path" required:"true" shorthand:"true" help:"a trace's file or folder"`
-	Format string        `yaml:"format" help:"the trace's format; by default, told from the file"`
-}
-
-// Complete checks the format's name.
-func (w *Workload) Complete(*settings.Decoder) (err error) {
-	if w.Has("format") {
-		w.Format, err = settings.OneOf(w.Format, tracefile.Formats())
-	}
-	return w.At("format").Wrap(err)
-}
-
-// Options returns what the trace's reader needs to know.
-func (w *Workload) Options() tracefile.Options { return tracefile.Options{Format: w.Format} }
 
 // Output says what a run records.
 type Output struct {
