@@ -7,10 +7,10 @@ package output
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"strconv"
 
-	"github.com/simctl/simctl/internal/parquetout"
 	"github.com/simctl/simctl/output/internal/store"
 )
 
@@ -62,6 +62,19 @@ func Open(dir, name string) (*Folder, error) {
 	return &Folder{s}, nil
 }
 
+// OpenShard is Open for shard index, from 0, of count. Shards may have a folder open at
+// once if they differ in index alone, and each gives Keep the same list: all shards' runs.
+func OpenShard(dir, name string, index, count int) (*Folder, error) {
+	if index < 0 || index >= count {
+		return nil, fmt.Errorf("there is no shard %d of %d", index, count)
+	}
+	s, err := store.OpenShard(dir, store.Owner{Name: name, FormatVersion: FormatVersion}, Tables(), store.Shard{Index: index, Count: count})
+	if err != nil {
+		return nil, err
+	}
+	return &Folder{s}, nil
+}
+
 // Close unlocks the folder. Commit or Abort every run first.
 func (f *Folder) Close() error { return f.store.Close() }
 
@@ -84,23 +97,4 @@ func (f *Folder) Done(runID, executable string) (*Record, bool) {
 		}
 	}
 	return &r, true
-}
-
-// WriteSummary replaces summary.parquet, with a row for each record in the order given.
-func (f *Folder) WriteSummary(records []*Record) error {
-	draft, err := f.store.Draft("summary.parquet")
-	if err != nil {
-		return err
-	}
-	defer draft.Discard()
-	w := parquetout.NewWriter(draft, summaryColumns(), fileMetadata)
-	for _, r := range records {
-		if w.Write(r) != nil {
-			break // Close returns the error.
-		}
-	}
-	if err := w.Close(); err != nil {
-		return err
-	}
-	return draft.Publish()
 }

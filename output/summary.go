@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/simctl/simctl/internal/parquetout"
 	"github.com/simctl/simctl/output/internal/table"
 	"github.com/simctl/simctl/sim"
 )
@@ -79,20 +78,4 @@ func (m *Metrics) UnmarshalJSON(text []byte) error {
 		}
 	}
 	return nil
-}
-
-func summaryColumns() []parquetout.Column[Record] {
-	columns := []parquetout.Column[Record]{
-		parquetout.Text("run", table.RunDescription, func(r *Record) string { return r.Run }),
-		parquetout.Int("seed", "", "The seed of the run's random numbers.", func(r *Record) int64 { return r.Seed }),
-	}
-	for _, f := range table.Headings() {
-		value := func(r *Record) float64 { v, _ := r.Summary.Get(f.Name); return v }
-		column := parquetout.Float(f.Name, f.Unit, f.Description, value)
-		if f.Whole {
-			column = parquetout.Int(f.Name, f.Unit, f.Description, func(r *Record) int64 { return int64(value(r)) })
-		}
-		columns = append(columns, column.When(func(r *Record) bool { _, ok := r.Summary.Get(f.Name); return ok }))
-	}
-	return columns
 }

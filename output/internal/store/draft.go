@@ -23,7 +23,7 @@ func (s *Store) Draft(name string) (*Draft, error) {
 	d := &Draft{path: s.Path(name)}
 	flat := strings.ReplaceAll(filepath.ToSlash(name), "/", "-") + ".part"
 	var err error
-	if d.file, err = os.Create(filepath.Join(s.dir, tmpDir, flat)); err != nil {
+	if d.file, err = os.Create(filepath.Join(s.drafts, flat)); err != nil {
 		return nil, d.wrap(err)
 	}
 	return d, nil

@@ -46,9 +46,9 @@ func (s *Store) Commit(run string, tables []*Draft, record any) error {
 	return nil
 }
 
-// retract removes a run's record, and then its tables that no draft will overwrite.
+// retract removes the summary, a run's record, and then its tables that no draft will overwrite.
 func (s *Store) retract(run string, drafts []*Draft) error {
-	paths := []string{s.Path(RecordFile(run))}
+	paths := []string{s.Path(SummaryFile), s.Path(RecordFile(run))}
 	for _, table := range s.tables {
 		path := s.Path(TableFile(table, run))
 		if !slices.ContainsFunc(drafts, func(d *Draft) bool { return d.path == path }) {
@@ -56,15 +56,30 @@ func (s *Store) retract(run string, drafts []*Draft) error {
 		}
 	}
 	for _, path := range paths {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := remove(path); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// remove deletes a file, if it is there.
+func remove(path string) error {
+	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 // Keep moves every run but these to _superseded, and brings these back from it.
 func (s *Store) Keep(runs []string) error {
+	if s.IsShard() {
+		return s.alone(func(others []Shard) error { return s.keepTogether(runs, others) })
+	}
+	return s.keep(runs)
+}
+
+func (s *Store) keep(runs []string) error {
 	named := make(map[string]bool, len(runs))
 	for _, run := range runs {
 		named[run] = true
@@ -77,12 +92,12 @@ func (s *Store) Keep(runs []string) error {
 
 	aside := s.Path(supersededDir)
 	for _, part := range slices.Concat([]string{runsDir}, s.tables) {
-		if err := moveRuns(s.dir, aside, part, unnamed); err != nil {
+		if err := s.moveRuns(s.dir, aside, part, unnamed); err != nil {
 			return err
 		}
 	}
 	for _, part := range slices.Concat(s.tables, []string{runsDir}) {
-		if err := moveRuns(aside, s.dir, part, wanted); err != nil {
+		if err := s.moveRuns(aside, s.dir, part, wanted); err != nil {
 			return err
 		}
 	}
@@ -91,7 +106,7 @@ func (s *Store) Keep(runs []string) error {
 }
 
 // moveRuns moves the chosen runs' files in the subfolder part from one root to another.
-func moveRuns(from, to, part string, chosen func(run string) bool) error {
+func (s *Store) moveRuns(from, to, part string, chosen func(run string) bool) error {
 	from, to = filepath.Join(from, part), filepath.Join(to, part)
 	entries, err := os.ReadDir(from)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -106,6 +121,9 @@ func moveRuns(from, to, part string, chosen func(run string) bool) error {
 	left := len(entries)
 	for _, e := range entries {
 		if run, ok := strings.CutSuffix(e.Name(), extension); ok && IsRun(run) && chosen(run) {
+			if err := remove(s.Path(SummaryFile)); err != nil {
+				return err
+			}
 			if err := move(filepath.Join(from, e.Name()), filepath.Join(to, e.Name())); err != nil {
 				return err
 			}

@@ -1,9 +1,10 @@
 // Package store keeps a results folder whole, whenever its writer is killed. It knows
 // where files go and in what order, and nothing of what they hold.
 //
-// Two rules give that. A file is written in _tmp and renamed into place. And a run's
+// Three rules give that. A file is written in _tmp and renamed into place. A run's
 // record is the last of its files to arrive and the first to leave, so a record in
-// runs vouches for the tables of that run.
+// runs vouches for the tables of that run. And the summary goes before any run's file
+// comes or goes, so a summary vouches for all the tables.
 package store
 
 import (
@@ -13,12 +14,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/gofrs/flock"
 
 	"github.com/simctl/simctl/internal/input"
 )
+
+// SummaryFile is the name of the summary within the folder.
+const SummaryFile = "summary.parquet"
 
 const (
 	ownerFile     = "_simctl.json"
@@ -40,29 +43,54 @@ type Store struct {
 	dir    string
 	tables []string
 	lock   *flock.Flock
+	drafts string // the folder for them
+
+	shard *Shard       // nil if this process has the folder to itself
+	alive *flock.Flock // a shard's own lock
 }
 
 // Open locks dir, and claims it for owner if it is new or empty. A folder that is
 // someone else's is left untouched. Tables names every table that a run may have.
 func Open(dir string, owner Owner, tables []string) (*Store, error) {
-	s := &Store{dir: dir, tables: tables}
-	if _, err := s.check(owner); err != nil {
+	s := &Store{dir: dir, tables: tables, drafts: filepath.Join(dir, tmpDir)}
+	if err := s.acquire(owner); err != nil {
 		return nil, err
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	s.lock = flock.New(s.Path(lockFile), flock.SetPermissions(0o666))
-	switch locked, err := s.lock.TryLock(); {
-	case err != nil:
-		return nil, fmt.Errorf("locking %s: %w", dir, err)
-	case !locked:
-		return nil, fmt.Errorf("%s: another simctl is writing to this folder; wait for it, or choose another with --out", dir)
 	}
 	if err := s.claim(owner); err != nil {
 		return nil, errors.Join(err, s.lock.Close())
 	}
 	return s, nil
+}
+
+// newLock opens its file for writing, without which NFS grants no exclusive lock.
+func newLock(path string) *flock.Flock {
+	return flock.New(path, flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+}
+
+// acquire takes the folder's lock, unless the folder cannot become owner's.
+func (s *Store) acquire(owner Owner) error {
+	if _, err := s.check(owner); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(s.dir, 0o777); err != nil {
+		return err
+	}
+	s.lock = newLock(s.Path(lockFile))
+	try := s.lock.TryLock
+	if s.IsShard() {
+		try = s.lock.TryRLock
+	}
+	switch locked, err := try(); {
+	case err != nil:
+		return fmt.Errorf("locking %s: %w", s.dir, err)
+	case !locked:
+		return s.busy("another simctl is writing to this folder")
+	}
+	return nil
+}
+
+func (s *Store) busy(why string) error {
+	return fmt.Errorf("%s: %s; wait for it, or choose another with --out", s.dir, why)
 }
 
 // check reports whether the folder is owner's already, and fails unless it may become so.
@@ -72,8 +100,11 @@ func (s *Store) check(owner Owner) (owned bool, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, folder.Wrap(err)
 	}
+	// Another command may be filling the folder, so these are looked for after the
+	// listing: they are made before anything else that it can hold.
 	has := func(name string) bool {
-		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
+		_, err := os.Lstat(s.Path(name))
+		return err == nil
 	}
 	if has(ownerFile) {
 		return true, s.checkOwner(owner)
@@ -112,10 +143,10 @@ func (s *Store) claim(owner Owner) error {
 	if err != nil {
 		return err
 	}
-	if err := os.RemoveAll(s.Path(tmpDir)); err != nil {
+	if err := os.RemoveAll(s.drafts); err != nil {
 		return err
 	}
-	if err := os.Mkdir(s.Path(tmpDir), 0o777); err != nil || owned {
+	if err := os.Mkdir(s.drafts, 0o777); err != nil || owned {
 		return err
 	}
 	draft, err := s.draftJSON(ownerFile, owner)
@@ -130,7 +161,16 @@ func (s *Store) Close() error {
 	if !s.lock.Locked() {
 		return nil
 	}
-	return errors.Join(os.RemoveAll(s.Path(tmpDir)), s.lock.Close())
+	if s.IsShard() {
+		return errors.Join(s.leave(), s.lock.Close())
+	}
+	return errors.Join(os.RemoveAll(s.drafts), s.lock.Close())
+}
+
+// IsFolder reports whether dir is a results folder.
+func IsFolder(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ownerFile))
+	return err == nil
 }
 
 // Path returns where a file of the folder is.
