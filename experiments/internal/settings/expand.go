@@ -36,12 +36,10 @@ func expand(n *Node, t reflect.Type) (*Node, error) {
 
 func expandSection(n *Node, section any) (*Node, error) {
 	fields := Fields(section)
-	if n.Kind == Scalar {
-		if expander, ok := section.(Expander); ok {
-			n = expander.Expand(n)
-		} else if i := slices.IndexFunc(fields, func(f Field) bool { return f.Is("shorthand") }); i >= 0 {
-			n = n.Under(fields[i].Key)
-		}
+	if expander, ok := section.(Expander); ok && n.Kind != Map {
+		n = expander.Expand(n)
+	} else if i := slices.IndexFunc(fields, func(f Field) bool { return f.Is("shorthand") }); i >= 0 && n.Kind == Scalar {
+		n = n.Under(fields[i].Key)
 	}
 	if n.Kind != Map {
 		return n, nil

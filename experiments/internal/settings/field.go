@@ -87,8 +87,8 @@ type Completer interface {
 
 // An Expander is a struct with a shorthand that the tag cannot express.
 type Expander interface {
-	// Expand returns the Map that a Scalar stands for.
-	Expand(scalar *Node) *Node
+	// Expand returns the Map that a Scalar or a List stands for.
+	Expand(short *Node) *Node
 }
 
 var (
