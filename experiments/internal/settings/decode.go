@@ -33,6 +33,9 @@ func (d *Decoder) decode(n *Node, v reflect.Value, tag reflect.StructTag) error 
 		path, err := existingPath(n)
 		v.Set(reflect.ValueOf(path))
 		return err
+	case t == nodeType:
+		v.Set(reflect.ValueOf(*n))
+		return nil
 	case t.Kind() == reflect.Pointer:
 		v.Set(reflect.New(t.Elem()))
 		return d.decode(n, v.Elem(), tag)

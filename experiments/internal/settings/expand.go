@@ -101,7 +101,7 @@ func existingPath(n *Node) (Path, error) {
 	info, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return Path{}, n.Place.Errorf("there is no file %s; %s", name, pathAdvice(name))
+		return Path{}, n.Place.Errorf("there is no file %s; %s", name, pathAdvice(name, n.Place))
 	case err == nil && !info.IsDir() && !info.Mode().IsRegular():
 		// An input is read twice: for its contents, and for its digest.
 		return Path{}, n.Place.Errorf("%s is a pipe or a device; save what it gives in a file", name)
@@ -109,7 +109,7 @@ func existingPath(n *Node) (Path, error) {
 	return Path{name, n.Place}, n.Place.Wrap(err)
 }
 
-func pathAdvice(missing string) string {
+func pathAdvice(missing string, place input.Place) string {
 	entries, _ := os.ReadDir(filepath.Dir(missing)) // Without them there is just no suggestion.
 	names := make([]string, len(entries))
 	for i, entry := range entries {
@@ -117,6 +117,9 @@ func pathAdvice(missing string) string {
 	}
 	if near, ok := input.Nearest(filepath.Base(missing), names); ok {
 		return fmt.Sprintf("did you mean %q?", near)
+	}
+	if place.File == setFlag {
+		return "a path in --set is relative to the working directory"
 	}
 	return "a path is relative to the file that holds it"
 }

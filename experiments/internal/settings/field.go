@@ -16,8 +16,9 @@ import (
 //	none:"true"       the word none is the same as leaving the key out
 //	empty:"true"      an empty list is not the same as leaving the key out
 //	file:"true"       a scalar is the path of a YAML file that holds the value
+//	open:"true"       a dotted key that names an entry which the list lacks adds it
 //
-// A pointer is nil when its key is absent. Any list may be written as its only entry.
+// A Node takes its value as written. A pointer is nil when its key is absent. Any list may be written as its only entry.
 type Field struct {
 	Key   string
 	Tag   reflect.StructTag
@@ -93,10 +94,11 @@ type Expander interface {
 
 var (
 	pathType   = reflect.TypeFor[Path]()
+	nodeType   = reflect.TypeFor[Node]()
 	choiceType = reflect.TypeFor[Choice]()
 )
 
 // isSection reports whether a value of type t is written as a map of settings.
 func isSection(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && t != pathType && t != choiceType
+	return t.Kind() == reflect.Struct && t != pathType && t != choiceType && t != nodeType
 }

@@ -10,6 +10,7 @@ package settings
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/simctl/simctl/internal/input"
@@ -51,6 +52,30 @@ func (n *Node) Get(key string) *Node {
 // Under returns the Map {key: n}.
 func (n *Node) Under(key string) *Node {
 	return &Node{Kind: Map, Keys: []string{key}, Items: []*Node{n}, Place: n.Place, Dir: n.Dir}
+}
+
+// With returns a copy of the Map n in which key has this value.
+func (n *Node) With(key string, value *Node) *Node {
+	edited := *n
+	edited.Items = slices.Clone(n.Items)
+	if i := slices.Index(n.Keys, key); i >= 0 {
+		edited.Items[i] = value
+	} else {
+		edited.Keys, edited.Items = append(slices.Clip(n.Keys), key), append(edited.Items, value)
+	}
+	return &edited
+}
+
+// String spells n on one line, for people.
+func (n *Node) String() string {
+	items := make([]string, len(n.Items))
+	for i, item := range n.Items {
+		if items[i] = item.String(); n.Kind == Map {
+			items[i] = n.Keys[i] + ": " + items[i]
+		}
+	}
+	inner := strings.Join(items, ", ")
+	return [...]string{Null: "null", Scalar: n.Text, List: "[" + inner + "]", Map: "{" + inner + "}"}[n.Kind]
 }
 
 // placeOf locates a Map's key, or if that is absent, where it would go.
