@@ -124,10 +124,10 @@ func (f fixture) commit(t testing.TB, folder *output.Folder, run string, tables 
 func study(t testing.TB) string {
 	dir := t.TempDir()
 	folder := open(t, dir)
-	check(t, folder.WriteSummary([]*output.Record{
+	check(t, folder.WriteSummary(nil, rowsOf(
 		emptyRun().commit(t, folder, "r0", output.Tables()...),
 		fullRun(t).commit(t, folder, "r1", output.Tables()...),
-	}))
+	)))
 	check(t, folder.Close())
 	return dir
 }

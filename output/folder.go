@@ -17,8 +17,10 @@ import (
 // FormatVersion rises when a file or column changes its meaning or goes away.
 const FormatVersion = 1
 
+const versionKey = "simctl.format_version"
+
 // fileMetadata is in every Parquet file.
-var fileMetadata = map[string]string{"simctl.format_version": strconv.Itoa(FormatVersion)}
+var fileMetadata = map[string]string{versionKey: strconv.Itoa(FormatVersion)}
 
 // A Record says what a run was and how it went. It is kept as runs/<run>.json.
 type Record struct {

@@ -235,7 +235,7 @@ func TestAFullDiskNamesTheFileAndKeepsEarlierResults(t *testing.T) {
 		check(t, os.Symlink(full, filepath.Join(dir, "_tmp", strings.ReplaceAll(path, "/", "-")+".part")))
 		var err error
 		if path == "summary.parquet" {
-			err = folder.WriteSummary(nil)
+			err = folder.WriteSummary(nil, nil)
 		} else {
 			_, err = emptyRun().try(folder, "r1", output.Tables())
 		}

@@ -46,3 +46,11 @@ func put(t testing.TB, dir, path, text string) {
 	check(t, os.MkdirAll(filepath.Dir(path), 0o777))
 	check(t, os.WriteFile(path, []byte(text), 0o666))
 }
+
+func rowsOf(records ...*output.Record) []output.Row {
+	var rows []output.Row
+	for _, r := range records {
+		rows = append(rows, output.Row{Run: r.Run, Seed: r.Seed, Record: r})
+	}
+	return rows
+}

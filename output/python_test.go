@@ -16,6 +16,7 @@ import (
 // The first file of each table has no rows, and libraries take the schema from the first.
 func TestDataFrameLibrariesReadEachTableInOneCall(t *testing.T) {
 	dir, want := study(t), wantRows()
+	summary := contents(t, dir)["summary.parquet"]
 
 	// One more run, with enough tasks to fill more than a page.
 	long, folder := fullRun(t), open(t, dir)
@@ -28,6 +29,7 @@ func TestDataFrameLibrariesReadEachTableInOneCall(t *testing.T) {
 		return nil
 	}
 	long.commit(t, folder, "r2", "tasks")
+	put(t, dir, "summary.parquet", summary) // The commit has removed it.
 	again := wantRows()["tasks"]
 	again[0]["run"], again[1]["run"] = "r2", "r2"
 	for range copies {

@@ -39,7 +39,7 @@ func simulate(t *testing.T, duration, until units.Time, cores []units.Millicores
 	check(t, err)
 	record := &output.Record{Summary: output.Summarize(cfg, summary)}
 	check(t, w.Commit(record))
-	check(t, folder.WriteSummary([]*output.Record{record}))
+	check(t, folder.WriteSummary(nil, rowsOf(record)))
 	return dir
 }
 

@@ -12,8 +12,6 @@ import (
 	"strconv"
 	"sync"
 	"testing"
-
-	"github.com/simctl/simctl/internal/parquetout/parquettest"
 )
 
 type record struct {
@@ -39,9 +37,9 @@ func testColumns(names []string) []Column[record] {
 	return columns
 }
 
-func (r record) row(names []string) parquettest.Row {
-	row := parquettest.Row{}
-	for name, value := range (parquettest.Row{"int": r.whole, "float": r.real, "text": r.text, "enum": names[r.name]}) {
+func (r record) row(names []string) Row {
+	row := Row{}
+	for name, value := range (Row{"int": r.whole, "float": r.real, "text": r.text, "enum": names[r.name]}) {
 		row[name], row[name+"?"] = value, nil
 		if r.present {
 			row[name+"?"] = value
@@ -114,7 +112,7 @@ func TestRowsComeBackAsWritten(t *testing.T) {
 	} {
 		t.Run(fmt.Sprintf("%+v", c), func(t *testing.T) {
 			names, records := someNames(c.names), someRecords(c.rows, c.names, c.present)
-			got := parquettest.Read(t, encoded(t, names, records))
+			got := mustRead(t, encoded(t, names, records))
 			columns := []string{"int", "float", "text", "enum", "int?", "float?", "text?", "enum?"}
 			if !slices.Equal(got.Columns, columns) || len(got.Rows) != c.rows || got.RowGroups != c.groups {
 				t.Fatalf("got columns %q, and %d rows in %d groups", got.Columns, len(got.Rows), got.RowGroups)
@@ -137,7 +135,7 @@ func TestMetadataDescribesTheColumns(t *testing.T) {
 		"version":  "7",
 		ColumnsKey: `{"float":{"description":"A number."},"int":{"description":"A span.","unit":"ms"}}`,
 	}
-	if got := parquettest.Read(t, out.Bytes()).Metadata; !maps.Equal(got, want) {
+	if got := mustRead(t, out.Bytes()).Metadata; !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -195,4 +193,13 @@ func TestWriteFailsSoonAfterTheDiskDoes(t *testing.T) {
 	if closeErr := w.Close(); !errors.Is(err, errFull) || !errors.Is(closeErr, errFull) {
 		t.Errorf("Write gave %v and Close %v, want both to give %v", err, closeErr, errFull)
 	}
+}
+
+func mustRead(t testing.TB, data []byte) Table {
+	t.Helper()
+	table, err := Read(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table
 }

@@ -158,7 +158,7 @@ func (s *Store) claim(owner Owner) error {
 
 // Close drops unpublished drafts and unlocks the folder.
 func (s *Store) Close() error {
-	if !s.lock.Locked() {
+	if !s.lock.Locked() && !s.lock.RLocked() {
 		return nil
 	}
 	if s.IsShard() {

@@ -1,0 +1,176 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Note warns of something that the figures do not show.
+type Note struct {
+	// Kind is missing_runs, different_tasks, one_seed, seed_changed_nothing,
+	// identical_settings or null_metric.
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
+// mostListed bounds each list in a note.
+const mostListed = 5
+
+func (c *Comparison) note(kind, format string, args ...any) {
+	c.Notes = append(c.Notes, Note{kind, fmt.Sprintf(format, args...)})
+}
+
+func (c *Comparison) addNotes() {
+	c.noteMissing()
+	c.noteTasks()
+	if where, found := c.where(func(s *Setting) bool { return len(s.seeds) == 1 }); found {
+		c.note("one_seed", "There is only one seed%s, and so no interval. Raise seeds in the experiment to tell a difference from chance.", where)
+	}
+	if where, found := c.where((*Setting).ignoresSeed); found {
+		c.note("seed_changed_nothing", "The seed changed nothing%s. An interval of no width shows that these runs repeat, "+
+			"not that another workload would give the same.", where)
+	}
+	c.noteIdentical()
+	c.noteNulls()
+}
+
+func (c *Comparison) noteMissing() {
+	var missing, finished int
+	var gaps []string
+	for _, s := range c.Settings {
+		missing, finished = missing+len(s.missing), finished+len(s.seeds)
+		if len(s.missing) == 0 {
+			continue
+		}
+		gap := "seed " + list(s.missing, ", ")
+		if len(s.missing) > 1 {
+			gap = "seeds " + list(s.missing, ", ")
+		}
+		if len(c.Axes) > 0 {
+			gap += " of " + s.name()
+		}
+		gaps = append(gaps, gap)
+	}
+	if missing > 0 {
+		c.note("missing_runs", "Runs are missing, %d of %d: %s. The figures leave them out; simctl run does them.",
+			missing, missing+finished, list(gaps, "; "))
+	}
+}
+
+// noteTasks lets seeds differ where each draws its own workload and all of it completes.
+func (c *Comparison) noteTasks() {
+	var counts []float64
+	underSeed := map[int64]float64{}
+	suspect := false
+	for _, s := range c.Settings {
+		for _, seed := range s.seeds {
+			completed := valueOf(s.runs[seed], "completed")
+			other, seen := underSeed[seed]
+			suspect = suspect || seen && other != completed || completed != valueOf(s.runs[seed], "tasks")
+			counts, underSeed[seed] = append(counts, completed), completed
+		}
+	}
+	if suspect && slices.Min(counts) != slices.Max(counts) {
+		c.note("different_tasks", "Runs completed different numbers of tasks, from %.0f to %.0f. Waits count completed tasks only, "+
+			"so they are not comparable: a setting can look better by leaving tasks undone.", slices.Min(counts), slices.Max(counts))
+	}
+}
+
+func (s *Setting) ignoresSeed() bool {
+	return len(s.seeds) > 1 && !slices.ContainsFunc(s.seeds, func(seed int64) bool { return !slices.Equal(s.runs[seed], s.runs[s.seeds[0]]) })
+}
+
+func (c *Comparison) noteIdentical() {
+	var groups [][]*Setting
+	for _, s := range c.Settings {
+		i := slices.IndexFunc(groups, func(group []*Setting) bool { return !slices.ContainsFunc(group, s.differsFrom) })
+		if i < 0 {
+			i, groups = len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], s)
+	}
+	var alike []string
+	for _, group := range groups {
+		if len(group) > 1 {
+			alike = append(alike, list(names(group), " = "))
+		}
+	}
+	if len(alike) > 0 {
+		c.note("identical_settings", "Some settings gave identical results, in every column of the summary: %s. "+
+			"What sets them apart has no effect on this workload and topology.", list(alike, "; "))
+	}
+}
+
+// differsFrom is false if the settings share a seed, and agree under all that they share.
+func (s *Setting) differsFrom(other *Setting) bool {
+	shared := false
+	for _, seed := range s.seeds {
+		if theirs, finished := other.runs[seed]; finished {
+			if shared = true; !slices.Equal(s.runs[seed], theirs) {
+				return true
+			}
+		}
+	}
+	return !shared
+}
+
+func (c *Comparison) noteNulls() {
+	for i, m := range c.Metrics {
+		var finished, null int
+		for _, s := range c.Settings {
+			finished, null = finished+len(s.seeds), null+len(s.seeds)-s.Cells[i].N
+		}
+		if null > 0 {
+			c.note("null_metric", "%s is null in %d of %d runs, where it does not apply. Its figures leave those out.", m.Name, null, finished)
+		}
+	}
+}
+
+// where words the settings that pass a test as " for A, B", or as nothing if all that ran do.
+func (c *Comparison) where(test func(*Setting) bool) (words string, found bool) {
+	var passed []*Setting
+	all := true
+	for _, s := range c.Settings {
+		if test(s) {
+			passed = append(passed, s)
+		} else if len(s.seeds) > 0 {
+			all = false
+		}
+	}
+	if !all {
+		words = " for " + list(names(passed), ", ")
+	}
+	return words, len(passed) > 0
+}
+
+func (s *Setting) name() string {
+	labels := make([]string, len(s.Values))
+	for i, v := range s.Values {
+		labels[i] = v.Label
+	}
+	if len(labels) == 1 {
+		return labels[0]
+	}
+	return "(" + strings.Join(labels, ", ") + ")"
+}
+
+func names(settings []*Setting) []string {
+	names := make([]string, len(settings))
+	for i, s := range settings {
+		names[i] = s.name()
+	}
+	return names
+}
+
+func list[T any](items []T, separator string) string {
+	var words []string
+	for _, item := range items[:min(len(items), mostListed)] {
+		words = append(words, fmt.Sprint(item))
+	}
+	text := strings.Join(words, separator)
+	if len(items) > mostListed {
+		text += fmt.Sprintf(" and %d more", len(items)-mostListed)
+	}
+	return text
+}

@@ -1,0 +1,90 @@
+package output
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/simctl/simctl/internal/input"
+	"github.com/simctl/simctl/internal/parquetout"
+	"github.com/simctl/simctl/output/internal/store"
+	"github.com/simctl/simctl/output/internal/table"
+)
+
+// ReadSummary returns what WriteSummary was given, from a results folder or from the
+// summary's own path. Of each Record, only Run, Seed and Summary are set. It takes no lock.
+func ReadSummary(path string) ([]Axis, []Row, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, nil, input.Place{File: path}.Wrap(err)
+	}
+	file := input.Place{File: path}
+	if info.IsDir() {
+		file.File = filepath.Join(path, store.SummaryFile)
+	}
+	data, err := os.ReadFile(file.File)
+	switch folder := (input.Place{File: path}); {
+	case errors.Is(err, fs.ErrNotExist) && store.IsFolder(path):
+		return nil, nil, folder.Errorf("has no summary yet: only shards have run, or a run is under way or was cut short; " +
+			"simctl run without --shard does any runs that are missing, and writes it")
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil, folder.Errorf("holds no %s; want the folder that simctl run wrote, such as results/<name>", store.SummaryFile)
+	case err != nil:
+		return nil, nil, file.Wrap(err)
+	}
+	s, err := parseSummary(data)
+	if err != nil {
+		return nil, nil, file.Errorf("is not a summary as simctl run writes it (%w); want a results folder, such as results/<name>, "+
+			"in which simctl run mends a damaged summary", err)
+	}
+	return s.Axes, s.Rows, nil
+}
+
+func parseSummary(data []byte) (s sweep, err error) {
+	summary, err := parquetout.Read(data)
+	if err != nil {
+		return s, err
+	}
+	plan, found := summary.Metadata[sweepKey]
+	if !found {
+		return s, errors.New("its metadata lacks " + sweepKey)
+	}
+	if version := summary.Metadata[versionKey]; version != strconv.Itoa(FormatVersion) {
+		return s, fmt.Errorf("its format is %s, not %d", version, FormatVersion)
+	}
+	if err := json.Unmarshal([]byte(plan), &s); err != nil {
+		return s, err
+	}
+	headings, cells := table.Headings(), map[any]parquetout.Row{}
+	for _, row := range summary.Rows {
+		cells[row["run"]] = row
+	}
+	for i, r := range s.Rows {
+		if len(r.Values) != len(s.Axes) {
+			return s, fmt.Errorf("run %s has %d values for %d axes", r.Run, len(r.Values), len(s.Axes))
+		}
+		if row, finished := cells[r.Run]; finished {
+			s.Rows[i].Record = &Record{Run: r.Run, Seed: r.Seed, Summary: metricsOf(row, headings)}
+		}
+	}
+	return s, nil
+}
+
+func metricsOf(row parquetout.Row, headings []table.Figure) Metrics {
+	metrics := make(Metrics, len(headings))
+	for i, f := range headings {
+		metrics[i].Name = f.Name
+		switch cell := row[f.Name].(type) {
+		case int64:
+			metrics[i] = Metric{f.Name, float64(cell), true}
+		case float64:
+			metrics[i] = Metric{f.Name, cell, !math.IsNaN(cell) && !math.IsInf(cell, 0)}
+		}
+	}
+	return metrics
+}
