@@ -1,0 +1,139 @@
+package cmd
+
+import (
+	"encoding/csv"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/output"
+	"github.com/simctl/simctl/output/compare"
+)
+
+// An interval is an estimate for programs to read, with null for what it lacks.
+type interval struct {
+	N    int      `json:"n"`
+	Mean *float64 `json:"mean"`
+	Low  *float64 `json:"ci_low"`
+	High *float64 `json:"ci_high"`
+}
+
+func intervalOf(e compare.Estimate) interval {
+	i := interval{N: e.N}
+	if e.N > 0 {
+		i.Mean = &e.Mean
+	}
+	if e.HasInterval() {
+		i.Low, i.High = new(e.Mean-e.Margin), new(e.Mean+e.Margin)
+	}
+	return i
+}
+
+func (i interval) fields() []string {
+	fields := []string{strconv.Itoa(i.N), "", "", ""}
+	for at, x := range []*float64{i.Mean, i.Low, i.High} {
+		if x != nil {
+			fields[at+1] = strconv.FormatFloat(*x, 'f', -1, 64)
+		}
+	}
+	return fields
+}
+
+// comparisonCSV has a row for each setting and metric.
+func comparisonCSV(c *compare.Comparison) (string, error) {
+	header := []string{"metric", "n", "mean", "ci_low", "ci_high"}
+	if len(c.Baseline) > 0 {
+		header = append(header, "diff_n", "diff_mean", "diff_ci_low", "diff_ci_high", "excludes_zero")
+	}
+	for i, axis := range c.Axes {
+		name := spreadsheetText(axis.Key)
+		for slices.Contains(header, name) {
+			name = "sweep." + name
+		}
+		header = slices.Insert(header, i, name)
+	}
+	records := [][]string{header}
+	for _, s := range c.Settings {
+		var values []string
+		for i, v := range s.Values {
+			if c.Axes[i].Kind == output.AxisText {
+				values = append(values, spreadsheetText(v.Label))
+			} else {
+				values = append(values, strconv.FormatFloat(v.Number, 'f', -1, 64))
+			}
+		}
+		for i, cell := range s.Cells {
+			record := slices.Concat(values, []string{c.Metrics[i].Name}, intervalOf(cell.Estimate).fields())
+			if cell.Difference.N > 0 {
+				record = append(record, intervalOf(cell.Difference).fields()...)
+			}
+			if cell.Difference.HasInterval() {
+				record = append(record, strconv.FormatBool(cell.Difference.ExcludesZero()))
+			}
+			records = append(records, append(record, make([]string, len(header)-len(record))...))
+		}
+	}
+	var text strings.Builder
+	err := csv.NewWriter(&text).WriteAll(records)
+	return text.String(), err
+}
+
+// spreadsheetText puts an apostrophe before what a spreadsheet would take for a formula.
+func spreadsheetText(text string) string {
+	if _, err := units.ParseNumber(text); err != nil && strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
+		return "'" + text
+	}
+	return text
+}
+
+func comparisonJSON(c *compare.Comparison) (string, error) {
+	type difference struct {
+		interval
+		ExcludesZero *bool `json:"excludes_zero"`
+	}
+	type metric struct {
+		interval
+		Difference *difference `json:"difference"`
+	}
+	type setting struct {
+		Values     map[string]any    `json:"values"`
+		Labels     map[string]string `json:"labels"`
+		IsBaseline bool              `json:"is_baseline"`
+		Metrics    map[string]metric `json:"metrics"`
+	}
+	all := struct {
+		Confidence float64           `json:"confidence"`
+		Baseline   map[string]string `json:"baseline"`
+		Metrics    []compare.Metric  `json:"metrics"`
+		Settings   []setting         `json:"settings"`
+		Notes      []compare.Note    `json:"notes"`
+	}{compare.Confidence, map[string]string{}, c.Metrics, nil, append([]compare.Note{}, c.Notes...)}
+
+	for _, choice := range c.Baseline {
+		all.Baseline[c.Axes[choice.Axis].Key] = choice.Value.Label
+	}
+	for _, s := range c.Settings {
+		one := setting{map[string]any{}, map[string]string{}, s.Baseline == s, map[string]metric{}}
+		for i, axis := range c.Axes {
+			one.Values[axis.Key], one.Labels[axis.Key] = s.Values[i].Number, s.Values[i].Label
+			if axis.Kind == output.AxisText {
+				one.Values[axis.Key] = s.Values[i].Label
+			}
+		}
+		for i, cell := range s.Cells {
+			m := metric{interval: intervalOf(cell.Estimate)}
+			if cell.Difference.N > 0 {
+				m.Difference = &difference{interval: intervalOf(cell.Difference)}
+			}
+			if cell.Difference.HasInterval() {
+				m.Difference.ExcludesZero = new(cell.Difference.ExcludesZero())
+			}
+			one.Metrics[c.Metrics[i].Name] = m
+		}
+		all.Settings = append(all.Settings, one)
+	}
+	text, err := json.MarshalIndent(all, "", "  ")
+	return string(text) + "\n", err
+}

@@ -1,0 +1,172 @@
+package cmd
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/simctl/simctl/output/compare"
+)
+
+func plusMinus(number, margin string, marked bool) string {
+	if margin != "" {
+		number += " ± " + margin
+	}
+	if marked {
+		number += " *"
+	}
+	return number
+}
+
+// comparisonTable has a block for each metric, or a line if all runs agree on it.
+func comparisonTable(c *compare.Comparison) (string, error) {
+	plain := notation{oneLine, plusMinus}
+	g := plain.grid(c)
+	var text strings.Builder
+	if len(c.Axes) == 0 {
+		lines := [][]string{append([]string{"metric"}, g.header...)}
+		for i, m := range c.Metrics {
+			lines = append(lines, append([]string{m.Name}, g.blocks[i][0]...))
+		}
+		text.WriteString(alignColumns(lines, 1) + "\n")
+	} else {
+		for i, m := range c.Metrics {
+			if value, same := sameInEveryRun(c, i); same {
+				fmt.Fprintf(&text, "%s: %s in every run\n\n", m.Name, plain.estimate(compare.Estimate{N: 1, Mean: value}, false))
+				continue
+			}
+			lines := append([][]string{g.header}, g.blocks[i]...)
+			fmt.Fprintf(&text, "%s: %s\n%s\n", m.Name, m.Description, alignColumns(lines, len(c.Axes)))
+		}
+	}
+	legend := comparisonLegend(c)
+	if len(c.Baseline) == 0 && len(c.Settings) > 1 {
+		key, label := c.Axes[0].Key, c.Settings[0].Values[0].Label
+		legend = append(legend, "For paired differences, add --baseline "+oneLine(shellArgument(key+"="+label)))
+	}
+	for _, line := range legend {
+		text.WriteString(line + "\n")
+	}
+	for _, note := range comparisonNotes(c) {
+		text.WriteString("Note: " + wrapNote(note) + "\n")
+	}
+	return text.String(), nil
+}
+
+// shellArgument is shellWord for a KEY=VALUE, in which = needs no quotes.
+func shellArgument(text string) string {
+	if plainWord.MatchString(strings.ReplaceAll(text, "=", "")) {
+		return text
+	}
+	return shellWord(text)
+}
+
+func sameInEveryRun(c *compare.Comparison, metric int) (value float64, same bool) {
+	first := c.Settings[0].Cells[metric].Estimate
+	differs := func(s *compare.Setting) bool { return s.Cells[metric].Estimate != first }
+	return first.Mean, first.N > 0 && first.Margin == 0 && !slices.ContainsFunc(c.Settings, differs)
+}
+
+// alignColumns sets the first columns to the left, and lines up the others' first words
+// on their right, so that margins hang beside their numbers.
+func alignColumns(lines [][]string, left int) string {
+	texts := make([]string, len(lines))
+	for column := range lines[0] {
+		heads, tails := make([]string, len(lines)), make([]string, len(lines))
+		var headWidth, tailWidth int
+		for i, line := range lines {
+			if tails[i] = line[column]; column >= left {
+				heads[i], _, _ = strings.Cut(line[column], " ")
+				tails[i] = line[column][len(heads[i]):]
+			}
+			headWidth, tailWidth = max(headWidth, utf8.RuneCountInString(heads[i])), max(tailWidth, utf8.RuneCountInString(tails[i]))
+		}
+		for i := range lines {
+			texts[i] += fmt.Sprintf("  %*s%-*s", headWidth, heads[i], tailWidth, tails[i])
+		}
+	}
+	var text strings.Builder
+	for _, line := range texts {
+		text.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return text.String()
+}
+
+// wrapNote breaks a note's lines to suit a terminal, and indents them past "Note: ".
+func wrapNote(note string) string {
+	const width = 94
+	var lines []string
+	for word := range strings.SplitSeq(note, " ") {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return strings.Join(lines, "\n      ")
+}
+
+var markdownSpecial = regexp.MustCompile("[\\\\`*_\\[\\]<>|&~$]")
+
+func markdownText(text string) string { return markdownSpecial.ReplaceAllString(oneLine(text), `\$0`) }
+
+func comparisonMarkdown(c *compare.Comparison) (string, error) {
+	g := notation{markdownText, plusMinus}.grid(c)
+	var text strings.Builder
+	fmt.Fprintf(&text, "| metric | %s |\n|%s%s\n", strings.Join(g.header, " | "),
+		strings.Repeat("---|", 1+len(c.Axes)), strings.Repeat("--:|", len(g.header)-len(c.Axes)))
+	for i, block := range g.blocks {
+		for _, row := range block {
+			fmt.Fprintf(&text, "| `%s` | %s |\n", c.Metrics[i].Name, strings.Join(row, " | "))
+		}
+	}
+	if legend := comparisonLegend(c); len(legend) > 0 {
+		text.WriteString("\n" + markdownText(strings.Join(legend, " ")) + "\n")
+	}
+	for _, note := range comparisonNotes(c) {
+		text.WriteString("\n**Note:** " + markdownText(note) + "\n")
+	}
+	return text.String(), nil
+}
+
+var latexEscapes = strings.NewReplacer(
+	`_`, `\_`, `%`, `\%`, `&`, `\&`, `#`, `\#`, `$`, `\$`, `{`, `\{`, `}`, `\}`,
+	`\`, `\textbackslash{}`, `~`, `\textasciitilde{}`, `^`, `\textasciicircum{}`,
+	`<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`, "`", `\textasciigrave{}`, `--`, `-{}-{}`,
+)
+
+func latexText(text string) string { return latexEscapes.Replace(oneLine(text)) }
+
+func latexAmount(number, margin string, marked bool) string {
+	if margin != "" {
+		number += ` \pm ` + margin
+	}
+	if marked {
+		number += `^{*}`
+	}
+	return "$" + strings.ReplaceAll(number, ",", "{,}") + "$"
+}
+
+// comparisonLaTeX is a tabular to \input, with its legend and notes as comments.
+func comparisonLaTeX(c *compare.Comparison) (string, error) {
+	g := notation{latexText, latexAmount}.grid(c)
+	var text strings.Builder
+	for _, comment := range slices.Concat([]string{`Needs \usepackage{booktabs}.`}, comparisonLegend(c), comparisonNotes(c)) {
+		text.WriteString("% " + comment + "\n")
+	}
+	fmt.Fprintf(&text, "\\begin{tabular}{%s%s}\n\\toprule\nmetric & %s \\\\\n",
+		strings.Repeat("l", 1+len(c.Axes)), strings.Repeat("r", len(g.header)-len(c.Axes)), strings.Join(g.header, " & "))
+	for i, block := range g.blocks {
+		if i == 0 || len(block) > 1 {
+			text.WriteString("\\midrule\n")
+		}
+		name := latexText(c.Metrics[i].Name)
+		for _, row := range block {
+			fmt.Fprintf(&text, "%s & %s \\\\\n", name, strings.Join(row, " & "))
+			name = ""
+		}
+	}
+	return text.String() + "\\bottomrule\n\\end{tabular}\n", nil
+}
