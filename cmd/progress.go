@@ -12,7 +12,7 @@ import (
 // progressDelay keeps the bar from flashing by in a command that is over at once.
 const progressDelay = 300 * time.Millisecond
 
-// progress draws a bar of the tasks that have ended. An error in drawing is
+// progress draws one bar for all runs, with the time left. An error in drawing is
 // dropped: it is no reason to stop a run.
 type progress struct {
 	began    time.Time
@@ -26,20 +26,21 @@ func (p *progress) attach(out io.Writer) bool {
 	return p.terminal != nil && term.IsTerminal(int(p.terminal.Fd()))
 }
 
-func (p *progress) update(ended, total int) {
-	if total == 0 || time.Since(p.began) < progressDelay {
+func (p *progress) update(over float64, runs int) {
+	const steps = 1000 // to a run
+	if time.Since(p.began) < progressDelay {
 		return
 	}
 	if p.bar == nil {
-		p.bar = progressbar.NewOptions(total,
+		p.bar = progressbar.NewOptions(runs*steps,
 			progressbar.OptionSetWriter(p.terminal),
-			progressbar.OptionSetDescription("Tasks"),
-			progressbar.OptionShowCount(),
+			progressbar.OptionSetDescription(count(runs, "run")),
+			progressbar.OptionSetPredictTime(true),
 			progressbar.OptionSetWidth(30),
 			progressbar.OptionThrottle(100*time.Millisecond),
 			progressbar.OptionClearOnFinish())
 	}
-	_ = p.bar.Set(ended)
+	_ = p.bar.Set(int(over * steps))
 }
 
 func (p *progress) clear() {

@@ -3,6 +3,10 @@ package cmd
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,7 +19,8 @@ import (
 
 type runFlags struct {
 	experiments.Options
-	out         string
+	out, shard  string
+	sets        []string
 	json, quiet bool
 }
 
@@ -25,13 +30,16 @@ func newRun(registry *scheduler.Registry) *cobra.Command {
 		Use:               "run EXPERIMENT",
 		Short:             "Run an experiment, write its results as Parquet and print a summary",
 		Long:              "Run simulates what an experiment has not yet done, writes the results as Parquet and prints a summary.",
-		Example:           "  simctl run experiment.yaml\n  simctl run experiment.yaml --out /tmp/try --json",
+		Example:           "  simctl run experiment.yaml\n  simctl run experiment.yaml --out /tmp/try --json\n  simctl run experiment.yaml --set scheduler.placement=BestFit --set seeds=10",
 		Args:              oneExperiment,
 		ValidArgsFunction: completeExperiment,
 		RunE:              func(command *cobra.Command, args []string) error { return f.run(command, args[0], registry) },
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.out, "out", "", "write the results into `DIR` (default: results/<name> beside the experiment)")
+	addSetFlag(command, &f.sets)
+	flags.IntVar(&f.Jobs, "jobs", 0, "simulate `N` runs at once (default: one for each core)")
+	flags.StringVar(&f.shard, "shard", "", "do only part `I/N` of the runs, with I from 0, and write no summary")
 	flags.BoolVar(&f.Force, "force", false, "repeat runs that are done")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
 	flags.BoolVar(&f.quiet, "quiet", false, "print no progress, and no summary unless --json asks for it")
@@ -40,16 +48,40 @@ func newRun(registry *scheduler.Registry) *cobra.Command {
 	return command
 }
 
+func addSetFlag(command *cobra.Command, sets *[]string) {
+	command.Flags().StringArrayVar(sets, "set", nil, "change a setting, or replace a swept key's values, as `KEY=VALUE` (repeatable)")
+}
+
+// check finds bad flags, and reads the shard.
+func (f *runFlags) check(command *cobra.Command) error {
+	given := command.Flags().Changed
+	switch {
+	case given("out") && f.out == "":
+		return input.Place{Field: "--out"}.Errorf("found nothing, want a folder")
+	case given("jobs") && f.Jobs < 1:
+		return input.Place{Field: "--jobs"}.Errorf("found %d, want 1 or more", f.Jobs)
+	case !given("shard"):
+		return nil
+	}
+	i, n, _ := strings.Cut(f.shard, "/")
+	index, indexErr := strconv.Atoi(i)
+	shards, countErr := strconv.Atoi(n)
+	if indexErr != nil || countErr != nil || index < 0 || index >= shards {
+		return input.Place{Field: "--shard"}.Errorf("found %q, want I/N with I from 0 to N-1, such as 0/4", f.shard)
+	}
+	f.Shard = experiments.Shard{Index: index, Count: shards}
+	return nil
+}
+
 func (f *runFlags) run(command *cobra.Command, path string, registry *scheduler.Registry) error {
 	began := time.Now()
-	if command.Flags().Changed("out") && f.out == "" {
-		return input.Place{Field: "--out"}.Errorf("found nothing, want a folder")
+	if err := f.check(command); err != nil {
+		return err
 	}
-	experiment, err := experiments.Load(command.Context(), path, registry)
+	experiment, err := experiments.Plan(command.Context(), path, registry, f.sets...)
 	if err != nil {
 		return err
 	}
-	warn(command, experiment.Warnings)
 	if f.out != "" {
 		experiment.Out = f.out
 	}
@@ -58,27 +90,70 @@ func (f *runFlags) run(command *cobra.Command, path string, registry *scheduler.
 	if !f.quiet && bar.attach(command.ErrOrStderr()) {
 		f.Progress = bar.update
 	}
+	started := false
+	f.Checked = func() {
+		started = true
+		warn(command, condense(experiment.Warnings))
+	}
 	results, err := experiment.Execute(command.Context(), f.Options)
 	bar.clear()
-	for _, result := range results {
-		if result.Record != nil {
-			warn(command, result.Record.Warnings)
-		}
-	}
+	warn(command, runWarnings(experiment, results))
 	switch {
-	case results == nil:
+	case !started:
 	case f.json:
 		return errors.Join(err, showJSON(command, experiment, results))
-	case !f.quiet && err == nil:
-		return show(command, describeResults(experiment, results, f.Audit, time.Since(began)))
+	case !f.quiet && command.Context().Err() == nil && (err == nil || len(results) > 1):
+		return errors.Join(err, show(command, describeResults(experiment, results, f.Options, time.Since(began))))
 	}
 	return err
+}
+
+// runWarnings returns the runs' warnings that the experiment has not given already.
+func runWarnings(experiment *experiments.Experiment, results []experiments.Result) []string {
+	seen := map[string]bool{}
+	for _, warning := range experiment.Warnings {
+		seen[warning] = true
+	}
+	var warnings []string
+	for _, result := range results {
+		if result.Record == nil {
+			continue
+		}
+		for _, warning := range result.Record.Warnings {
+			if !seen[warning] {
+				warnings, seen[warning] = append(warnings, warning), true
+			}
+		}
+	}
+	return condense(warnings)
+}
+
+// figuresInText matches the numbers that stand as words, and so not those in a file's name or line.
+var figuresInText = regexp.MustCompile(`(^|\s)\d\S*`)
+
+// condense keeps the first of the warnings that differ only in their figures.
+func condense(warnings []string) []string {
+	var firsts []string
+	alike := map[string]int{}
+	shape := func(warning string) string { return figuresInText.ReplaceAllString(warning, " #") }
+	for _, warning := range warnings {
+		if alike[shape(warning)]++; alike[shape(warning)] == 1 {
+			firsts = append(firsts, warning)
+		}
+	}
+	for i, warning := range firsts {
+		if n := alike[shape(warning)]; n > 1 {
+			firsts[i] += fmt.Sprintf(" (and %d more like it, with other figures)", n-1)
+		}
+	}
+	return firsts
 }
 
 func showJSON(command *cobra.Command, experiment *experiments.Experiment, results []experiments.Result) error {
 	type run struct {
 		Run      string         `json:"run"`
 		Seed     int64          `json:"seed"`
+		Sweep    map[string]any `json:"sweep,omitempty"`
 		Reused   bool           `json:"reused"`
 		Summary  output.Metrics `json:"summary,omitempty"`
 		Warnings []string       `json:"warnings,omitempty"`
@@ -86,7 +161,12 @@ func showJSON(command *cobra.Command, experiment *experiments.Experiment, result
 	}
 	runs := make([]run, len(results))
 	for i, result := range results {
-		runs[i] = run{Run: result.Run.ID, Seed: result.Run.Config().Seed, Reused: result.Reused}
+		runs[i] = run{Run: result.Run.ID, Seed: result.Run.Seed, Sweep: map[string]any{}, Reused: result.Reused}
+		for j, axis := range experiment.Axes {
+			if runs[i].Sweep[axis.Key] = result.Run.Values[j].Number; axis.Kind == output.AxisText {
+				runs[i].Sweep[axis.Key] = result.Run.Values[j].Label
+			}
+		}
 		if result.Err != nil {
 			runs[i].Error = result.Err.Error()
 		} else {

@@ -2,34 +2,50 @@ package cmd
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/simctl/simctl/experiments"
 	"github.com/simctl/simctl/output"
 )
 
-// describeResults is what a person reads once every run has succeeded.
-func describeResults(experiment *experiments.Experiment, results []experiments.Result, audited bool, took time.Duration) string {
-	var text strings.Builder
-	reused := 0
+// describeResults is what a person reads once the runs are over. If there is just one, it succeeded.
+func describeResults(experiment *experiments.Experiment, results []experiments.Result, options experiments.Options, took time.Duration) string {
+	closing := describeWork(results, options.Audit, took) + " Results are in " + experiment.Out + "\n"
+	switch shard := options.Shard; {
+	case shard.Count > 0:
+		return fmt.Sprintf("%s: shard %d/%d has %s of the %s.\n%sOnce every shard is done, the same command without --shard writes the summary.\n",
+			experiment.Name, shard.Index, shard.Count, commas(len(results)), count(len(experiment.Runs), "run"), closing)
+	case len(results) > 1:
+		return describeSweep(experiment, results) + closing + "For confidence intervals and differences:\n  simctl compare " + shellWord(experiment.Out) + "\n"
+	}
+	run, summary := results[0].Run, figures{results[0].Record.Summary}
+	return fmt.Sprintf("%s: %s on %s (run %s)\n\n%s\n%s", experiment.Name, count(summary.whole("tasks"), "task"),
+		count(run.Hosts, "host"), run.ID, summary.rows(), closing)
+}
+
+func describeWork(results []experiments.Result, audited bool, took time.Duration) string {
+	reused, failed := 0, 0
 	for _, result := range results {
-		config := result.Run.Config()
-		fmt.Fprintf(&text, "%s: %s on %s (run %s)\n\n%s\n", experiment.Name, count(len(config.Trace.Tasks), "task"),
-			count(len(config.Topology.Hosts), "host"), result.Run.ID, figures{result.Record.Summary}.rows())
 		if result.Reused {
 			reused++
+		} else if result.Err != nil {
+			failed++
 		}
 	}
+	text := "Took " + span(took.Seconds())
 	switch {
+	case len(results) == 0:
+		return "There was nothing to do."
 	case reused == len(results):
-		text.WriteString("Done before, and not repeated (--force repeats it).")
+		return "Done before, and not repeated (--force repeats it)."
+	case failed > 0:
+		return fmt.Sprintf("%s, and %s FAILED; the same command tries again.", text, count(failed, "run"))
 	case audited:
-		fmt.Fprintf(&text, "Took %s, and the audit passed.", span(took.Seconds()))
-	default:
-		fmt.Fprintf(&text, "Took %s.", span(took.Seconds()))
+		return text + ", and the audit passed."
+	case reused > 0:
+		return fmt.Sprintf("%s for %s; %s done before.", text, count(len(results)-reused, "new run"), commas(reused))
 	}
-	return text.String() + " Results are in " + experiment.Out + "\n"
+	return text + "."
 }
 
 // figures words a run's row of the summary table.

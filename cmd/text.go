@@ -30,6 +30,31 @@ func (r rows) String() string {
 	return text
 }
 
+// cells are a table, row by row.
+type cells [][]string
+
+// format aligns the first few columns to the left, and the others to the right.
+func (g cells) format(left int) string {
+	widths := make([]int, len(g[0]))
+	for _, row := range g {
+		for i, cell := range row {
+			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+		}
+	}
+	for i := range left {
+		widths[i] = -widths[i]
+	}
+	var text strings.Builder
+	for _, row := range g {
+		line := ""
+		for i, cell := range row {
+			line += fmt.Sprintf("  %*s", widths[i], cell)
+		}
+		text.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	return text.String()
+}
+
 // commas spells a count that is not negative as 1,234,567.
 func commas(n int) string {
 	text := strconv.Itoa(n)

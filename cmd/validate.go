@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,37 +15,81 @@ import (
 )
 
 func newValidate(registry *scheduler.Registry) *cobra.Command {
-	return &cobra.Command{
+	var sets []string
+	command := &cobra.Command{
 		Use:               "validate EXPERIMENT",
 		Short:             "Check an experiment and every file that it names",
 		Long:              "Validate checks an experiment and every file that it names, lists its runs, and counts the tasks\nthat would be rejected. It writes nothing.",
 		Args:              oneExperiment,
 		ValidArgsFunction: completeExperiment,
 		RunE: func(command *cobra.Command, args []string) error {
-			experiment, err := experiments.Load(command.Context(), args[0], registry)
+			experiment, err := experiments.Load(command.Context(), args[0], registry, sets...)
 			if err != nil {
 				return err
 			}
-			warn(command, experiment.Warnings)
-			text := fmt.Sprintf("%s is valid: %s.\n", args[0], count(len(experiment.Runs), "run"))
-			for _, run := range experiment.Runs {
-				described, err := describeRun(run)
-				if err != nil {
-					return err
-				}
-				text += "\n" + described
+			warn(command, condense(experiment.Warnings))
+			var text string
+			if len(experiment.Runs) == 1 {
+				text, err = describeRun(experiment.Runs[0])
+			} else {
+				text, err = listRuns(command.Context(), experiment)
 			}
-			return show(command, text)
+			if err != nil {
+				return err
+			}
+			return show(command, fmt.Sprintf("%s is valid: %s.\n\n%s", args[0], sweepSize(experiment), text))
 		},
 	}
+	addSetFlag(command, &sets)
+	return command
+}
+
+// listRuns gives a line to each run, and then the reasons for rejection in the run that has most.
+func listRuns(ctx context.Context, experiment *experiments.Experiment) (string, error) {
+	lines := make(cells, len(experiment.Runs))
+	var worst *experiments.Run
+	var reasons map[string]int
+	// In the order of their seeds, runs that share a generated workload are neighbours.
+	seeds := len(combinations(experiment.Runs, runValues)[0])
+	for seed := range seeds {
+		for i := seed; i < len(lines); i += seeds {
+			run := experiment.Runs[i]
+			config, configErr := run.Config()
+			rejections, err := run.Rejections()
+			if err := cmp.Or(ctx.Err(), configErr, err); err != nil {
+				return "", err
+			}
+			if total(rejections) > total(reasons) {
+				worst, reasons = run, rejections
+			}
+			lines[i] = slices.Concat([]string{run.ID}, axisLabels(run),
+				[]string{fmt.Sprint(run.Seed), commas(run.Hosts), commas(len(config.Trace.Tasks)), commas(total(rejections))})
+		}
+	}
+	header := slices.Concat([]string{"run"}, axisKeys(experiment), []string{"seed", "hosts", "tasks", "rejected"})
+	text := append(cells{header}, lines...).format(1 + len(experiment.Axes))
+	if worst == nil {
+		return text, nil
+	}
+	var why rows
+	addReasons(&why, reasons)
+	return fmt.Sprintf("%s\nThe most tasks would be rejected in run %s:\n%s", text, worst, why), nil
+}
+
+func total(rejections map[string]int) int {
+	sum := 0
+	for _, n := range rejections {
+		sum += n
+	}
+	return sum
 }
 
 func describeRun(run *experiments.Run) (string, error) {
+	config, configErr := run.Config()
 	rejections, err := run.Rejections()
-	if err != nil {
+	if err := cmp.Or(configErr, err); err != nil {
 		return "", err
 	}
-	config := run.Config()
 	capacity := config.Topology.Capacity()
 	cores := figure(capacity.Cores.Float()) + " cores"
 	if capacity.Cores == units.Core {
@@ -62,11 +107,7 @@ func describeRun(run *experiments.Run) (string, error) {
 	var lines rows
 	lines.add("Hosts", "%s", hosts)
 	lines.add("Tasks", "%s", tasks)
-	rejected := 0
-	for _, n := range rejections {
-		rejected += n
-	}
-	lines.add("Rejected", "%s would be", count(rejected, "task"))
+	lines.add("Rejected", "%s would be", count(total(rejections), "task"))
 	addReasons(&lines, rejections)
 	return fmt.Sprintf("Run %s, seed %d\n%s", run.ID, config.Seed, lines), nil
 }

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/simctl/simctl/output"
@@ -17,9 +20,20 @@ type Options struct {
 	// Audit checks each placement against a plain scan, and each run's invariants.
 	// It repeats the runs that are done, since there is no other way to check them.
 	Audit bool
-	// Progress, if not nil, is told now and then how many of all runs' tasks have ended.
-	Progress func(ended, total int)
+	// Jobs is how many runs are simulated at once. Zero: one for each core.
+	Jobs int
+	// Shard, if its Count is not zero, narrows the work to a part of the runs.
+	Shard Shard
+	// Checked, if not nil, is called when the inputs have been checked, before the first
+	// run starts. The experiment's Warnings are then complete.
+	Checked func()
+	// Progress, if not nil, is told now and then, by one goroutine at a time, how many of
+	// the runs to be simulated are over. One under way counts by the share of its tasks that have ended.
+	Progress func(over float64, runs int)
 }
+
+// A Shard is every Count-th of an experiment's runs, starting with Index, from 0.
+type Shard struct{ Index, Count int }
 
 // A Result is what became of one run.
 type Result struct {
@@ -29,36 +43,35 @@ type Result struct {
 	Err    error
 }
 
-// Execute simulates the runs that are not yet done in e.Out, and writes the summary.
-// A run that fails does not stop the others. There is a result for each of e.Runs, unless
-// the folder cannot be used; the error includes those of the runs.
+// Execute simulates the runs that are not yet done in e.Out, and writes the summary
+// unless it is a shard. A run that fails does not stop the others. There is a result for each
+// of e.Runs, or of the shard's, unless an input or the folder cannot be used. The error
+// includes those of the first few runs that failed.
 func (e *Experiment) Execute(ctx context.Context, options Options) (_ []Result, err error) {
-	program, err := executable()
-	if err != nil {
+	x := execution{Options: options, experiment: e, runs: distinct(e.Runs, func(r *Run) string { return r.ID })}
+	if x.program, err = executable(); err != nil {
 		return nil, fmt.Errorf("identifying this program: %w", err)
 	}
-	folder, err := output.Open(e.Out, e.Name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, folder.Close()) }()
-
-	x := execution{Options: options, folder: folder, program: program}
-	ids := make([]string, len(e.Runs))
-	for i, run := range e.Runs {
-		ids[i] = run.ID
-		x.total += len(run.config.Trace.Tasks)
-	}
-	if err := folder.Keep(ids); err != nil {
-		return nil, err
-	}
-	results := make([]Result, len(e.Runs))
-	for i, run := range e.Runs {
-		results[i] = x.result(ctx, run)
-		x.ended += len(run.config.Trace.Tasks)
-		if results[i].Err != nil {
-			err = errors.Join(err, fmt.Errorf("run %s: %w", run.ID, results[i].Err))
+	defer func() {
+		if x.folder != nil {
+			err = errors.Join(err, x.folder.Close())
 		}
+	}()
+	if err := x.prepare(ctx); err != nil {
+		return nil, err
+	}
+	if x.Checked != nil {
+		x.Checked()
+	}
+	outcomes := x.perform(ctx)
+	var results []Result
+	for _, run := range e.Runs {
+		if outcome := outcomes[run.ID]; outcome != nil {
+			results = append(results, Result{run, outcome.Record, outcome.Reused, outcome.Err})
+		}
+	}
+	if err = failures(results); x.Shard.Count > 0 {
+		return results, err
 	}
 	return results, errors.Join(err, x.writeSummary(results))
 }
@@ -66,48 +79,147 @@ func (e *Experiment) Execute(ctx context.Context, options Options) (_ []Result, 
 // An execution is one call of Execute.
 type execution struct {
 	Options
-	folder       *output.Folder
-	program      string
-	ended, total int // tasks: of the runs that are over, and of all
+	experiment *Experiment
+	runs       []*Run // one with each id
+	program    string
+	folder     *output.Folder
+	done       map[string]*output.Record // the runs that need not be repeated
+
+	progress sync.Mutex
+	over     float64
+	pending  int
 }
 
-func (x *execution) result(ctx context.Context, run *Run) Result {
-	if record, done := x.folder.Done(run.ID, x.program); done && !x.Force && !x.Audit {
-		return Result{Run: run, Record: record, Reused: true}
+// prepare opens the folder and finds what is done. It checks the inputs of all other
+// runs before it makes a folder or moves a result.
+func (x *execution) prepare(ctx context.Context) error {
+	e := x.experiment
+	x.done = map[string]*output.Record{}
+	if entries, _ := os.ReadDir(e.Out); len(entries) > 0 { // Opening reports what is wrong with the folder.
+		if err := x.open(); err != nil {
+			return err
+		}
+		if err := x.findDone(ctx); err != nil {
+			return err
+		}
 	}
-	record, err := x.simulate(ctx, run)
-	return Result{Run: run, Record: record, Err: err}
+	if err := e.check(ctx, x.notDone(), x.Jobs); err != nil {
+		return err
+	}
+	if err := x.open(); err != nil {
+		return err
+	}
+	ids := make([]string, len(x.runs))
+	for i, run := range x.runs {
+		ids[i] = run.ID
+	}
+	if err := x.folder.Keep(ids); err != nil {
+		return err
+	}
+	return x.findDone(ctx) // Some may have come back from _superseded.
 }
 
-func (x *execution) simulate(ctx context.Context, run *Run) (_ *output.Record, err error) {
+func (x *execution) open() (err error) {
+	switch e := x.experiment; {
+	case x.folder != nil:
+	case x.Shard == Shard{}:
+		x.folder, err = output.Open(e.Out, e.Name)
+	default:
+		x.folder, err = output.OpenShard(e.Out, e.Name, x.Shard.Index, x.Shard.Count)
+	}
+	return err
+}
+
+func (x *execution) notDone() []*Run {
+	return slices.DeleteFunc(slices.Clone(x.runs), func(r *Run) bool { return x.done[r.ID] != nil })
+}
+
+func (x *execution) findDone(ctx context.Context) error {
+	if x.Force || x.Audit {
+		return nil
+	}
+	runs := x.notDone()
+	records := make([]*output.Record, len(runs))
+	err := inParallel(ctx, len(runs), x.Jobs, func(i int) error {
+		records[i], _ = x.folder.Done(runs[i].ID, x.program)
+		return nil
+	})
+	for i, run := range runs {
+		x.done[run.ID] = records[i]
+	}
+	return err
+}
+
+// perform returns what became of each of this shard's runs, by id.
+func (x *execution) perform(ctx context.Context) map[string]*Result {
+	outcomes := map[string]*Result{}
+	var pending []*Run
+	for i, run := range x.runs {
+		if x.Shard.Count > 0 && i%x.Shard.Count != x.Shard.Index {
+			continue
+		}
+		record := x.done[run.ID]
+		if outcomes[run.ID] = (&Result{Record: record, Reused: record != nil}); record == nil {
+			pending = append(pending, run)
+		}
+	}
+	pending, x.pending = byWorkload(pending), len(pending)
+	// Each run keeps its own error, also that of an interruption.
+	_ = inParallel(context.WithoutCancel(ctx), len(pending), x.Jobs, func(i int) error {
+		outcome, advance := outcomes[pending[i].ID], x.meter()
+		if outcome.Err = ctx.Err(); outcome.Err == nil {
+			outcome.Record, outcome.Err = x.simulate(ctx, pending[i], advance)
+		}
+		if ctx.Err() == nil {
+			advance(1)
+		}
+		return nil
+	})
+	return outcomes
+}
+
+// meter returns a function that one run tells which share of it is over.
+func (x *execution) meter() func(share float64) {
+	reported := 0.0
+	return func(share float64) {
+		if x.Progress == nil {
+			return
+		}
+		x.progress.Lock()
+		defer x.progress.Unlock()
+		x.over, reported = x.over+(share-reported), share
+		x.Progress(x.over, x.pending)
+	}
+}
+
+func (x *execution) simulate(ctx context.Context, run *Run, advance func(share float64)) (_ *output.Record, err error) {
 	defer catch(&err)
-	if err := ctx.Err(); err != nil {
+	began := time.Now()
+	built, err := abandonable(ctx, run.build)
+	if err != nil {
 		return nil, err
 	}
-	began := time.Now()
-	config := run.config
+	config := built.config
 	config.Audit = x.Audit
-	writer, err := x.folder.Begin(run.ID, &config, run.tables)
+	writer, err := x.folder.Begin(run.ID, &config, built.tables)
 	if err != nil {
 		return nil, err
 	}
 	defer writer.Abort()
 	sink := writer.Sink()
-	if x.Progress != nil {
-		sink.Progress = func(ended int) { x.Progress(x.ended+ended, x.total) }
-	}
+	sink.Progress = func(ended int) { advance(float64(ended) / float64(len(config.Trace.Tasks)+1)) }
 	summary, err := sim.Run(ctx, config, sink)
 	if err != nil {
 		return nil, err
 	}
 	record := &output.Record{
 		Seed:        config.Seed,
-		Settings:    run.identity.settings,
-		Inputs:      run.identity.inputs,
+		Settings:    built.identity.settings,
+		Inputs:      built.identity.inputs,
 		Executable:  x.program,
 		WallSeconds: time.Since(began).Seconds(),
 		Summary:     output.Summarize(&config, summary),
-		Warnings:    summary.Warnings,
+		Warnings:    slices.Concat(built.warnings, summary.Warnings), // A run that is reused reads no input.
 	}
 	if err := writer.Commit(record); err != nil {
 		return nil, err
@@ -118,13 +230,31 @@ func (x *execution) simulate(ctx context.Context, run *Run) (_ *output.Record, e
 // writeSummary lists the runs that the folder holds, so that it agrees with the other
 // tables: a repeat that failed has left the earlier result in place.
 func (x *execution) writeSummary(results []Result) error {
-	var records []*output.Record
-	for _, result := range results {
-		if result.Record != nil {
-			records = append(records, result.Record)
-		} else if earlier, done := x.folder.Done(result.Run.ID, x.program); done {
-			records = append(records, earlier)
+	rows := make([]output.Row, len(results))
+	for i, result := range results {
+		run := result.Run
+		rows[i] = output.Row{Run: run.ID, Seed: run.Seed, Values: run.Values, Record: result.Record}
+		if result.Record == nil {
+			rows[i].Record, _ = x.folder.Done(run.ID, x.program)
 		}
 	}
-	return x.folder.WriteSummary(records)
+	return x.folder.WriteSummary(x.experiment.Axes, rows)
+}
+
+// failures joins the errors of the first few runs that failed, and an interruption once.
+func failures(results []Result) error {
+	const most = 3
+	var errs []error
+	var interrupted error
+	for _, result := range results {
+		if errors.Is(result.Err, context.Canceled) || errors.Is(result.Err, context.DeadlineExceeded) {
+			interrupted = result.Err
+		} else if result.Err != nil {
+			errs = append(errs, fmt.Errorf("run %s: %w", result.Run, result.Err))
+		}
+	}
+	if failed := len(errs); failed > most {
+		errs = append(errs[:most], fmt.Errorf("and %d more: %d of the %d runs failed", failed-most, failed, len(results)))
+	}
+	return errors.Join(append(errs, interrupted)...)
 }

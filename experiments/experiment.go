@@ -9,124 +9,151 @@ package experiments
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime/debug"
+	"slices"
 
 	"github.com/simctl/simctl/experiments/internal/settings"
-	"github.com/simctl/simctl/experiments/internal/spec"
-	"github.com/simctl/simctl/internal/input"
+	"github.com/simctl/simctl/experiments/internal/sweep"
+	"github.com/simctl/simctl/output"
 	"github.com/simctl/simctl/scheduler"
-	"github.com/simctl/simctl/sim"
 )
 
-// An Experiment is a checked experiment file, with its inputs in memory.
+// An Experiment is the runs that an experiment file describes.
 type Experiment struct {
 	Name string
-	// Out is the folder that Execute writes to. Load sets it to results/<Name>, beside the file.
-	Out      string
+	// Out is the folder that Execute writes to. It starts as results/<Name>, beside the file.
+	Out  string
+	Axes []output.Axis // the swept keys
+	// Runs has each combination of the axes' values, the last axis changing fastest,
+	// and within a combination each seed.
 	Runs     []*Run
-	Warnings []string // about the settings and the inputs
-}
+	Warnings []string // about the settings, and the inputs that have been read
 
-// A Run is one simulation of an experiment.
-type Run struct {
-	// ID is a digest of the settings, the seed and the inputs' contents.
-	ID string
-
-	config   sim.Config
-	tables   []string
-	identity identity
-}
-
-// Config returns what to give sim.Run, to simulate without writing results.
-// What it points to is shared, and must not be changed.
-func (r *Run) Config() sim.Config { return r.config }
-
-// Rejections counts, by reason, the tasks that could not be placed on the empty topology.
-func (r *Run) Rejections() (_ map[string]int, err error) {
-	defer catch(&err)
-	return sim.Rejections(r.config)
+	path     string
+	registry *scheduler.Registry
+	sweep    *sweep.Sweep
+	files    library
 }
 
 // Load reads the experiment file at path and every file that it names, and checks
-// them. It writes nothing. The registry has the plug-ins that the file may name.
-func Load(ctx context.Context, path string, registry *scheduler.Registry) (*Experiment, error) {
-	var (
-		experiment *Experiment
-		err        error
-		loaded     = make(chan struct{})
-	)
-	go func() {
-		defer close(loaded)
-		defer catch(&err)
-		experiment, err = load(path, registry)
-	}()
-	select {
-	case <-loaded:
-		return experiment, err
-	case <-ctx.Done(): // The readers cannot be stopped, but need not be waited for.
-		return nil, ctx.Err()
-	}
-}
-
-func load(path string, registry *scheduler.Registry) (*Experiment, error) {
-	root, err := settings.Read(path)
+// them for every combination of the sweep. It writes nothing. The registry has the plug-ins
+// that the file may name. Each of sets is a KEY=VALUE, as the flag --set takes.
+func Load(ctx context.Context, path string, registry *scheduler.Registry, sets ...string) (*Experiment, error) {
+	e, err := Plan(ctx, path, registry, sets...)
 	if err != nil {
 		return nil, err
 	}
-	if root, err = settings.Expand[spec.Experiment](root); err != nil {
+	if err := e.check(ctx, e.Runs, 0); err != nil {
 		return nil, err
 	}
-	var file spec.Experiment
-	decoder := settings.Decoder{Registry: registry}
-	if err := decoder.Decode(root, &file); err != nil {
+	return e, nil
+}
+
+// Plan is Load without parsing the traces: it checks the settings and finds the runs' ids.
+// Execute checks the rest, for just the runs that are not done.
+func Plan(ctx context.Context, path string, registry *scheduler.Registry, sets ...string) (*Experiment, error) {
+	overrides, err := settings.ParseEdits(sets)
+	if err != nil {
 		return nil, err
 	}
-	run, warnings, err := newRun(&file.Run, 0, new(library))
-	if err != nil {
-		return nil, inFile(path, err)
-	}
-	return &Experiment{
-		Name:     file.Name,
-		Out:      filepath.Join(filepath.Dir(path), "results", file.Name),
-		Runs:     []*Run{run},
-		Warnings: append(decoder.Warnings, warnings...),
-	}, nil
+	return abandonable(ctx, func() (*Experiment, error) {
+		root, err := settings.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		e := &Experiment{path: path, registry: registry}
+		return e, e.plan(ctx, root, overrides)
+	})
 }
 
-// newRun reads the trace, the other inputs and the digests side by side.
-func newRun(s *spec.Run, seed int64, files *library) (*Run, []string, error) {
-	background(func() (any, error) { return files.Trace(s.Workload.Path.Name, s.Workload.Options()) })
-	identified := background(func() (identity, error) { return identify(s, files) })
-
-	config, warnings, err := s.Config(seed, files)
+// plan lists the runs of a tree of settings.
+func (e *Experiment) plan(ctx context.Context, root *settings.Node, overrides []settings.Edit) (err error) {
+	if e.sweep, err = sweep.New(root, overrides); err != nil {
+		return err
+	}
+	e.Axes = e.sweep.Axes
+	seeds := e.sweep.Seeds
+	e.Runs = make([]*Run, e.sweep.Combinations*len(seeds))
+	warnings := make([][]string, e.sweep.Combinations)
+	err = inParallel(ctx, e.sweep.Combinations, 0, func(i int) error {
+		values := e.sweep.Values(i)
+		r, err := e.resolve(i)
+		if err != nil {
+			return e.blame(values, err)
+		}
+		if warnings[i] = r.warnings; i == 0 {
+			e.Name = r.Name
+		}
+		hosts, capacity := r.Topology.Size()
+		for j, seed := range seeds {
+			e.Runs[i*len(seeds)+j] = &Run{
+				ID: r.identity.runID(seed), Seed: seed, Values: values, Hosts: hosts,
+				experiment: e, combination: i, workload: keyOf(r.Workload.Key(seed, capacity)),
+			}
+		}
+		return nil
+	})
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	if err := config.Check(); err != nil {
-		return nil, nil, err
-	}
-	identity, err := identified()
-	if err != nil {
-		return nil, nil, err
-	}
-	return &Run{ID: identity.runID(seed), config: config, tables: s.Output.Tables, identity: identity}, warnings, nil
+	e.Out = filepath.Join(filepath.Dir(e.path), "results", e.Name)
+	e.warn(slices.Concat(warnings...))
+	e.warnOfTwins()
+	return nil
 }
 
-// inFile blames the experiment file for bad input that names no file of its own.
-func inFile(path string, err error) error {
-	if bad, ok := errors.AsType[*input.Error](err); ok && bad.Place.File == "" {
-		return input.Place{File: path}.Errorf("%w", err)
+// warnOfTwins notes combinations that come to the same settings.
+func (e *Experiment) warnOfTwins() {
+	first := map[string]*Run{}
+	var twins []*Run
+	for runs := range slices.Chunk(e.Runs, len(e.sweep.Seeds)) {
+		if run := runs[0]; first[run.ID] == nil {
+			first[run.ID] = run
+		} else {
+			twins = append(twins, run)
+		}
+	}
+	if len(twins) == 0 {
+		return
+	}
+	text := fmt.Sprintf("%s: sweep: (%s) has the same settings as (%s), so they are simulated once and each has its row in the summary",
+		e.path, e.describe(twins[0].Values), e.describe(first[twins[0].ID].Values))
+	if len(twins) > 1 {
+		text += fmt.Sprintf("; %d combinations in all repeat another", len(twins))
+	}
+	e.warn([]string{text})
+}
+
+// check builds one of the runs of each combination among runs, to find bad inputs.
+func (e *Experiment) check(ctx context.Context, runs []*Run, jobs int) error {
+	runs = byWorkload(distinct(runs, func(r *Run) int { return r.combination }))
+	warnings := make([][]string, len(runs))
+	_, err := abandonable(ctx, func() (any, error) {
+		return nil, inParallel(ctx, len(runs), jobs, func(i int) error {
+			built, err := runs[i].build()
+			warnings[i] = built.warnings
+			return e.blame(runs[i].Values, err)
+		})
+	})
+	if err == nil {
+		e.warn(slices.Concat(warnings...))
 	}
 	return err
 }
 
-// catch, when deferred, turns a panic into an error, so that a faulty plug-in costs
-// one run and leaves the results folder in order.
-func catch(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("a plug-in, or simctl itself, panicked: %v\n\n%s", cause, debug.Stack())
+func (e *Experiment) warn(warnings []string) {
+	e.Warnings = distinct(append(e.Warnings, warnings...), func(text string) string { return text })
+}
+
+// distinct returns the first item with each key.
+func distinct[T any, K comparable](items []T, key func(T) K) []T {
+	var firsts []T
+	seen := map[K]bool{}
+	for _, item := range items {
+		if k := key(item); !seen[k] {
+			firsts, seen[k] = append(firsts, item), true
+		}
 	}
+	return firsts
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/simctl/simctl/experiments"
+	"github.com/simctl/simctl/sim"
 )
 
 // files maps names to contents.
@@ -24,7 +25,7 @@ var common = files{
 }
 
 // tryLoad writes a study into a new folder, and loads it.
-func tryLoad(t *testing.T, experiment string, others files) (*experiments.Experiment, error) {
+func tryLoad(t *testing.T, experiment string, others files, sets ...string) (*experiments.Experiment, error) {
 	t.Helper()
 	dir := t.TempDir()
 	for _, set := range []files{common, others, {"e.yaml": experiment}} {
@@ -34,16 +35,25 @@ func tryLoad(t *testing.T, experiment string, others files) (*experiments.Experi
 			}
 		}
 	}
-	return experiments.Load(t.Context(), filepath.Join(dir, "e.yaml"), experiments.DefaultRegistry())
+	return experiments.Load(t.Context(), filepath.Join(dir, "e.yaml"), experiments.DefaultRegistry(), sets...)
 }
 
-func load(t *testing.T, experiment string, others files) *experiments.Experiment {
+func load(t *testing.T, experiment string, others files, sets ...string) *experiments.Experiment {
 	t.Helper()
-	loaded, err := tryLoad(t, experiment, others)
+	loaded, err := tryLoad(t, experiment, others, sets...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return loaded
+}
+
+func configOf(t *testing.T, run *experiments.Run) sim.Config {
+	t.Helper()
+	config, err := run.Config()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return config
 }
 
 func execute(t *testing.T, e *experiments.Experiment, options experiments.Options) experiments.Result {

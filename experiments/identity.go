@@ -17,7 +17,6 @@ import (
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/experiments/internal/spec"
 	"github.com/simctl/simctl/output"
-	"github.com/simctl/simctl/trace/tracefile"
 )
 
 // An identity is all that decides a run, but for its seed.
@@ -32,7 +31,7 @@ func (i identity) runID(seed int64) string {
 }
 
 func identify(s *spec.Run, files *library) (identity, error) {
-	traceFiles, err := tracefile.Files(s.Workload.Path.Name, s.Workload.Options())
+	traceFiles, err := files.partsOf(&s.Workload)
 	if err != nil {
 		return identity{}, err
 	}

@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 
+	"github.com/simctl/simctl/experiments/internal/spec"
 	"github.com/simctl/simctl/internal/input"
+	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/sim/failure/failurefile"
 	"github.com/simctl/simctl/topology"
 	"github.com/simctl/simctl/topology/carbon"
+	"github.com/simctl/simctl/trace"
 	"github.com/simctl/simctl/trace/tracefile"
 )
 
@@ -21,10 +25,34 @@ type library struct {
 	carbon   memo[*topology.Carbon]
 	failures memo[*failurefile.File]
 	digests  memo[string]
+	parts    memo[[]string]
+	// A sweep may generate or shape a trace for each run, so these are not all kept.
+	workloads recent[tracefile.Loaded]
+}
+
+func (l *library) Workload(w *spec.Workload, seed int64, capacity units.Resources) (*trace.Trace, []string, error) {
+	loaded, err := l.workloads.get(w.Key(seed, capacity), func() (loaded tracefile.Loaded, err error) {
+		loaded.Trace, loaded.Warnings, err = w.Load(seed, capacity, l)
+		return loaded, err
+	})
+	return loaded.Trace, loaded.Warnings, err
+}
+
+// partsOf lists the files that a workload is read from.
+func (l *library) partsOf(w *spec.Workload) ([]string, error) {
+	if w.Path.Name == "" {
+		return nil, nil
+	}
+	key := traceKey(w.Path.Name, w.Options())
+	return l.parts.get(key, func(string) ([]string, error) { return tracefile.Files(w.Path.Name, w.Options()) })
+}
+
+func traceKey(path string, options tracefile.Options) string {
+	return fmt.Sprintf("%q %#v", path, options)
 }
 
 func (l *library) Trace(path string, options tracefile.Options) (*tracefile.Loaded, error) {
-	key := fmt.Sprintf("%q %#v", path, options)
+	key := traceKey(path, options)
 	return l.traces.get(key, func(string) (*tracefile.Loaded, error) { return tracefile.Read(path, options) })
 }
 
@@ -62,12 +90,29 @@ func (m *memo[V]) get(key string, compute func(key string) (V, error)) (V, error
 	return value.(func() (V, error))()
 }
 
-// background starts compute, and returns a function that waits for its result.
-func background[V any](compute func() (V, error)) (wait func() (V, error)) {
-	wait = sync.OnceValues(func() (_ V, err error) {
-		defer catch(&err)
-		return compute()
-	})
-	go func() { _, _ = wait() }() // Whoever waits gets the error.
-	return wait
+// recent is a memo that forgets all but the keys that were last asked for.
+type recent[V any] struct {
+	mutex   sync.Mutex
+	entries []recentEntry[V] // the latest last
+}
+
+type recentEntry[V any] struct {
+	key   string
+	value func() (V, error)
+}
+
+func (r *recent[V]) get(key string, compute func() (V, error)) (V, error) {
+	// Runs that share a key start one after another, so two are enough to bridge the change.
+	const kept = 2
+	r.mutex.Lock()
+	entry := recentEntry[V]{key, sync.OnceValues(compute)}
+	if i := slices.IndexFunc(r.entries, func(e recentEntry[V]) bool { return e.key == key }); i >= 0 {
+		entry = r.entries[i]
+		r.entries = slices.Delete(r.entries, i, i+1)
+	} else if len(r.entries) == kept {
+		r.entries = slices.Delete(r.entries, 0, 1)
+	}
+	r.entries = append(r.entries, entry)
+	r.mutex.Unlock()
+	return entry.value()
 }

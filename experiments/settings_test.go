@@ -17,8 +17,8 @@ import (
 const sized = "cores: 4, memory: 8GiB"
 
 func TestTopology(t *testing.T) {
-	config := load(t, withHosts("count: 3, per_rack: 2, cores: 1.5, memory: 1GB, gpus: 2, speed: 2.1GHz",
-		"labels: {disk: ssd, partition: [short, long]}, power: {down: 5W}"), nil).Runs[0].Config()
+	config := configOf(t, load(t, withHosts("count: 3, per_rack: 2, cores: 1.5, memory: 1GB, gpus: 2, speed: 2.1GHz",
+		"labels: {disk: ssd, partition: [short, long]}, power: {down: 5W}"), nil).Runs[0])
 	spec := &topology.Spec{
 		Capacity: units.Resources{Cores: 1500, Memory: 953, GPUs: 2000}, // 1e9 / 2^20 is 953.67
 		Speed:    2100,
@@ -49,7 +49,7 @@ func TestPowerModelsAtAQuarterLoad(t *testing.T) {
 		"{model: asymptotic, knee: 0.25}":            200 + 100*(1.25-1/math.E),
 		"{model: asymptotic, knee: 0.5, dvfs: true}": 200 + 100*(1+1.0/64-math.Exp(-1.0/32)),
 	} {
-		host := load(t, withHosts(sized, "power: "+power), nil).Runs[0].Config().Topology.Hosts[0]
+		host := configOf(t, load(t, withHosts(sized, "power: "+power), nil).Runs[0]).Topology.Hosts[0]
 		if got := float64(host.Power.At(0.25)); math.Abs(got-want) > 1e-9 {
 			t.Errorf("%s draws %g W, want %g", power, got, want)
 		}
@@ -95,7 +95,7 @@ func TestFailureSources(t *testing.T) {
 		"{" + chance + ", scope: rack, cluster: east}":    renewal(domain("a-r0", 0, 1), domain("a-r1", 2)),
 		"{" + chance + ", scope: cluster}":                renewal(domain("east", 0, 1, 2), domain("west", 3, 4)),
 	} {
-		if diff := cmp.Diff(want, load(t, base+"failures: "+source, others).Runs[0].Config().Failures); diff != "" {
+		if diff := cmp.Diff(want, configOf(t, load(t, base+"failures: "+source, others).Runs[0]).Failures); diff != "" {
 			t.Errorf("%s: %s", source, diff)
 		}
 	}

@@ -3,9 +3,11 @@ package spec
 import (
 	"slices"
 
+	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/sim"
 	"github.com/simctl/simctl/sim/failure/failurefile"
 	"github.com/simctl/simctl/topology"
+	"github.com/simctl/simctl/trace"
 	"github.com/simctl/simctl/trace/tracefile"
 )
 
@@ -16,17 +18,23 @@ type Files interface {
 	Failures(path string) (*failurefile.File, error)
 }
 
+// Workloads shares traces among runs.
+type Workloads interface {
+	// Workload returns what w.Load does, perhaps from an earlier call with the same key.
+	Workload(w *Workload, seed int64, capacity units.Resources) (*trace.Trace, []string, error)
+}
+
 // Config returns the run that the settings describe, and warnings about its files.
-func (r *Run) Config(seed int64, files Files) (sim.Config, []string, error) {
+func (r *Run) Config(seed int64, files Files, workloads Workloads) (sim.Config, []string, error) {
 	hosts, err := r.Topology.build(files)
 	if err != nil {
 		return sim.Config{}, nil, err
 	}
-	workload, err := files.Trace(r.Workload.Path.Name, r.Workload.Options())
+	tasks, warnings, err := workloads.Workload(&r.Workload, seed, hosts.Capacity())
 	if err != nil {
 		return sim.Config{}, nil, err
 	}
-	failures := failureBuilder{topology: hosts, origin: workload.Trace.Origin, files: files, scopes: map[string]*domains{}}
+	failures := failureBuilder{topology: hosts, origin: tasks.Origin, files: files, scopes: map[string]*domains{}}
 	for i := range r.Failures {
 		if err := failures.add(&r.Failures[i]); err != nil {
 			return sim.Config{}, nil, err
@@ -34,7 +42,7 @@ func (r *Run) Config(seed int64, files Files) (sim.Config, []string, error) {
 	}
 	config := sim.Config{
 		Topology:    hosts,
-		Trace:       workload.Trace,
+		Trace:       tasks,
 		Policy:      r.Scheduler.policy(),
 		Failures:    failures.model,
 		Seed:        seed,
@@ -44,5 +52,8 @@ func (r *Run) Config(seed int64, files Files) (sim.Config, []string, error) {
 	if r.Until != nil {
 		config.Until = *r.Until
 	}
-	return config, slices.Concat(workload.Warnings, failures.warnings), nil
+	if r.Output.Warmup != nil {
+		config.Warmup = *r.Output.Warmup
+	}
+	return config, slices.Concat(warnings, failures.warnings), nil
 }

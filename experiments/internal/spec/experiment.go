@@ -17,6 +17,9 @@ type Experiment struct {
 	settings.Source
 	Name string `yaml:"name" help:"names the results folder; by default, the file's name"`
 	Run
+	// Package sweep reads these two.
+	Seeds *settings.Node `yaml:"seeds" help:"how many seeds each combination runs with, counted from 0, or a list of them"`
+	Sweep *settings.Node `yaml:"sweep" none:"true" help:"dotted keys, each with the values to try"`
 }
 
 // Run is the settings that decide a run.
@@ -40,19 +43,26 @@ func (e *Experiment) Complete(*settings.Decoder) error {
 	if strings.Trim(e.Name, ". ") == "" || strings.ContainsAny(e.Name, "/\\\x00") {
 		return e.At("name").Errorf("found %q, want a name that a folder can have, without slashes", e.Name)
 	}
+	if warmup := e.Output.Warmup; warmup != nil && e.Until != nil && *warmup >= *e.Until {
+		return e.Output.At("warmup").Errorf("found %s, want less than until (%s), or nothing is left to measure", *warmup, *e.Until)
+	}
 	return nil
 }
 
 // Output says what a run records.
 type Output struct {
 	settings.Source
-	Interval units.Time `yaml:"interval" default:"5m" min:"1ms" help:"the time between samples"`
-	Tables   []string   `yaml:"tables" empty:"true" help:"the tables to write besides the summary"`
+	Interval units.Time  `yaml:"interval" default:"5m" min:"1ms" help:"the time between samples"`
+	Warmup   *units.Time `yaml:"warmup" none:"true" help:"the first stretch of a run, which the summary's waits and means over time leave out"`
+	Tables   []string    `yaml:"tables" empty:"true" help:"the tables to write besides the summary"`
 }
 
 // Complete checks the tables' names, and sorts them.
 func (o *Output) Complete(d *settings.Decoder) (err error) {
 	const always = "summary"
+	if o.Warmup != nil && *o.Warmup == 0 {
+		o.Warmup = nil // The same run has the same id.
+	}
 	if !o.Has("tables") {
 		o.Tables = slices.Clone(output.DefaultTables())
 	}

@@ -38,7 +38,7 @@ func (s *Scheduler) policy() scheduler.Policy {
 type Placement struct {
 	settings.Source
 	Name       settings.Choice `yaml:"name" default:"Mem" shorthand:"true" help:"the preset to start from"`
-	Filters    []Filter        `yaml:"filters" help:"conditions that a host must meet, besides the preset's"`
+	Filters    []Filter        `yaml:"filters" open:"true" help:"conditions that a host must meet, besides the preset's"`
 	Weighers   []Weigher       `yaml:"weighers" empty:"true" help:"the terms of a host's score, in place of the preset's; an empty list is first fit"`
 	SubsetSize int             `yaml:"subset_size" default:"1" min:"1" max:"1000000" help:"draws uniformly among this many best hosts"`
 

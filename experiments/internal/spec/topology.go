@@ -101,6 +101,20 @@ func (n names) claim(noun, name string, by settings.Source) error {
 	return nil
 }
 
+// Size returns the number of hosts and their capacity, without making them.
+func (t *Topology) Size() (hosts int, capacity units.Resources) {
+	for _, cluster := range t.Clusters {
+		for _, group := range cluster.Hosts {
+			hosts, capacity = hosts+group.Count, capacity.Plus(group.capacity().Times(group.Count))
+		}
+	}
+	return hosts, capacity
+}
+
+func (g *HostGroup) capacity() units.Resources {
+	return units.Resources{Cores: g.Cores, Memory: g.Memory, GPUs: units.MilliGPUs(g.GPUs) * units.GPU}
+}
+
 // build makes every host.
 func (t *Topology) build(files Files) (*topology.Topology, error) {
 	built := new(topology.Topology)
@@ -126,7 +140,7 @@ func (t *Topology) build(files Files) (*topology.Topology, error) {
 
 func (g *HostGroup) appendHosts(hosts []topology.Host, cluster int) []topology.Host {
 	spec := &topology.Spec{
-		Capacity: units.Resources{Cores: g.Cores, Memory: g.Memory, GPUs: units.MilliGPUs(g.GPUs) * units.GPU},
+		Capacity: g.capacity(),
 		Speed:    g.Speed,
 		Labels:   g.Labels,
 		Power:    g.Power.build(),
