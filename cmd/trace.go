@@ -1,0 +1,85 @@
+package cmd
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simctl/simctl/experiments"
+	"github.com/simctl/simctl/internal/input"
+	"github.com/simctl/simctl/trace"
+	"github.com/simctl/simctl/trace/native"
+)
+
+func newTrace() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "trace",
+		Short: "Work with workload traces",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() }, // Only what can run has its Args checked.
+	}
+	command.AddCommand(newGenerate())
+	return command
+}
+
+func newGenerate() *cobra.Command {
+	var (
+		set   []string
+		seed  int64
+		force bool
+	)
+	command := &cobra.Command{
+		Use:   "generate OUT",
+		Short: "Write a synthetic trace",
+		Long: "Generate writes the tasks that workload.generate gives a run, as Parquet, CSV or TSV by the ending of OUT.\n" +
+			"Its load is a share of 1,000 cores, unless workload.generate.capacity says otherwise.",
+		Example: "  simctl trace generate week.csv --set workload.generate.span=7d --set 'workload.generate.cores=[1, 2, 4]'",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			write, err := native.WriterFor(args[0])
+			if err != nil {
+				return input.Place{File: args[0]}.Wrap(err)
+			}
+			tr, warnings, err := experiments.LoadWorkload("", seed, set)
+			if err != nil {
+				return err
+			}
+			warn(command, warnings)
+			if err := saveTrace(args[0], force, write, tr); err != nil {
+				return err
+			}
+			return show(command, fmt.Sprintf("Wrote %s: %s, submitted over %s.\n",
+				args[0], count(len(tr.Tasks), "task"), span(tr.Tasks[len(tr.Tasks)-1].Submit.Seconds())))
+		},
+	}
+	command.Flags().StringArrayVar(&set, "set", nil, "a setting, as workload.KEY=VALUE (repeatable)")
+	command.Flags().Int64Var(&seed, "seed", 0, "the seed of the draws")
+	command.Flags().BoolVar(&force, "force", false, "replace OUT if it exists")
+	return command
+}
+
+// saveTrace writes a trace beside path and renames it, so that the file is whole or absent.
+func saveTrace(path string, replace bool, write native.Writer, tr *trace.Trace) (err error) {
+	if _, err := os.Lstat(path); err == nil && !replace {
+		return input.Place{File: path}.Errorf("the file exists already; name another, or give --force to replace it")
+	}
+	file, err := os.OpenFile(fmt.Sprintf("%s.%d.part", path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrNotExist) {
+		return input.Place{File: path}.Errorf("its folder does not exist")
+	}
+	if err == nil {
+		defer func() { _ = os.Remove(file.Name()) }() // It is gone already if all went well.
+		buffer := bufio.NewWriter(file)
+		if err = errors.Join(write(buffer, tr), buffer.Flush(), file.Close()); err == nil {
+			err = os.Rename(file.Name(), path)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return nil
+}
