@@ -116,9 +116,9 @@ func describeShortfall(results []experiments.Result) string {
 			states = append(states, commas(tasks[i])+" "+state[0])
 		}
 	}
-	return fmt.Sprintf("In %s of the %s some tasks DID NOT COMPLETE: %s in all (see reason in the tasks table).\n"+
+	return fmt.Sprintf("In %s of %s, some tasks DID NOT COMPLETE: %s in all (see reason in the tasks table).\n"+
 		"Waits cover completed tasks only, so they do not compare between runs that completed different ones.\n\n",
-		commas(runs), count(len(results), "run"), strings.Join(states, ", "))
+		count(runs, "run"), commas(len(results)), strings.Join(states, ", "))
 }
 
 // sweepSize says how many runs there are, and why.

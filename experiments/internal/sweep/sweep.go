@@ -124,6 +124,37 @@ func (s *Sweep) checkOverlap(a *axis) error {
 	return nil
 }
 
+// Warnings names the overrides that an axis undoes, as scheduler.placement does scheduler=Mem.
+func (s *Sweep) Warnings() []string {
+	var warnings []string
+	for _, edit := range s.overrides {
+		for _, a := range s.axes {
+			if edit.Value.Kind == settings.Scalar && a.key != edit.Key && slices.Equal(s.spellOut(edit), a.target.Path) {
+				warnings = append(warnings, edit.Value.Place.Errorf("this has no effect, since the axis %s applies after it; set that key to replace the axis", a.key).Error())
+			}
+		}
+	}
+	return warnings
+}
+
+// spellOut returns the path that an edit's value has, if it is short for a map of one key.
+func (s *Sweep) spellOut(edit settings.Edit) []string {
+	n, err := settings.Apply[spec.Experiment](&settings.Node{Kind: settings.Map}, []settings.Edit{edit})
+	if err != nil {
+		return nil
+	}
+	for range strings.Count(edit.Key, ".") + 1 {
+		if len(n.Items) != 1 {
+			return nil
+		}
+		n = n.Items[0]
+	}
+	if len(n.Keys) != 1 {
+		return nil
+	}
+	return s.locate(edit.Key + "." + n.Keys[0]).Path
+}
+
 func (s *Sweep) points(combination int) []*point {
 	points := make([]*point, len(s.axes))
 	for i, a := range slices.Backward(s.axes) {
