@@ -4,6 +4,7 @@
 // figures for the same work. docs/speed.md gives the method. From the project's root:
 //
 //	go run ./bench [-runs N] [-shared DIR] [WORKLOAD...]
+//	go run ./bench [-runs N] [-shared DIR] sweeps
 package main
 
 import (
@@ -14,6 +15,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"text/tabwriter"
 )
 
@@ -37,8 +39,9 @@ func bench(names []string, shared string, runs int) (err error) {
 	if runs < 1 {
 		return fmt.Errorf("-runs is %d; give 1 or more", runs)
 	}
+	sweeps := slices.Equal(names, []string{"sweeps"})
 	chosen, err := choose(names)
-	if err != nil {
+	if err != nil && !sweeps {
 		return err
 	}
 	scratch, err := os.MkdirTemp("", "simctl-bench-")
@@ -49,6 +52,9 @@ func bench(names []string, shared string, runs int) (err error) {
 	program, err := buildSimctl(scratch, shared)
 	if err != nil {
 		return err
+	}
+	if sweeps {
+		return benchSweeps(os.Stdout, program, runs)
 	}
 
 	var results []result

@@ -42,7 +42,8 @@ func newRoot(registry *scheduler.Registry) *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("simctl {{.Version}}\n")
-	root.AddCommand(newRun(registry), newValidate(registry), newInit(), newPolicies(registry), newVersion())
+	root.AddCommand(newRun(registry), newSubmit(registry), newValidate(registry), newInit(), newTrace(), newPolicies(registry), newVersion())
+	root.AddCommand(newCompare())
 	requireShell(root)
 	return root
 }
