@@ -48,18 +48,22 @@ func (n notation) row(s *compare.Setting, cell compare.Cell, differences bool) [
 	for _, v := range s.Values {
 		row = append(row, n.text(v.Label))
 	}
-	row = append(row, strconv.Itoa(cell.N), n.estimate(cell.Estimate, false))
-	switch d := cell.Difference; {
+	d, seeds := cell.Difference, strconv.Itoa(cell.N)
+	if d.N > 0 && d.N < cell.N {
+		seeds += fmt.Sprintf(" (%d paired)", d.N)
+	}
+	row = append(row, seeds, n.estimate(cell.Estimate, false))
+	switch {
 	case !differences:
 		return row
 	case s.Baseline == s:
 		return append(row, "baseline", "")
-	case d.N == 0 || d.Mean == 0 || cell.Base == 0:
+	case d.Mean == 0 || cell.Base == 0:
 		return append(row, n.estimate(d, true), "")
-	default:
-		change := 100 * d.Mean / cell.Base
-		return append(row, n.estimate(d, true), n.amount(fmt.Sprintf("%+.*f", min(3, decimalsFor(change, 2)), change), "", false)+n.text("%"))
 	}
+	change := 100 * d.Mean / cell.Base
+	number := fmt.Sprintf("%+.*f", decimalsFor(change, 2), change)
+	return append(row, n.estimate(d, true), n.amount(number, "", false)+n.text("%"))
 }
 
 // estimate rounds to two digits of the margin, but to no more than seven of the mean.
@@ -100,8 +104,8 @@ func decimalsFor(x float64, digits int) int {
 func fixed(x float64, decimals int) string {
 	text := strconv.FormatFloat(x, 'f', decimals, 64)
 	whole, _, _ := strings.Cut(text, ".")
-	for i := len(whole) - 3; i > 0; i -= 3 {
-		text = text[:i] + "," + text[i:]
+	if n, err := strconv.Atoi(whole); err == nil {
+		return commas(n) + text[len(whole):]
 	}
 	return text
 }

@@ -20,7 +20,7 @@ func plusMinus(number, margin string, marked bool) string {
 	return number
 }
 
-// comparisonTable has a block for each metric, or a line if all runs agree on it.
+// comparisonTable has a block for each metric, or a line if all settings agree on it.
 func comparisonTable(c *compare.Comparison) (string, error) {
 	plain := notation{oneLine, plusMinus}
 	g := plain.grid(c)
@@ -33,8 +33,8 @@ func comparisonTable(c *compare.Comparison) (string, error) {
 		text.WriteString(alignColumns(lines, 1) + "\n")
 	} else {
 		for i, m := range c.Metrics {
-			if value, same := sameInEveryRun(c, i); same {
-				fmt.Fprintf(&text, "%s: %s in every run\n\n", m.Name, plain.estimate(compare.Estimate{N: 1, Mean: value}, false))
+			if e, same := sameForAll(c, i); same {
+				fmt.Fprintf(&text, "%s: %s for every setting\n\n", m.Name, plain.estimate(e, false))
 				continue
 			}
 			lines := append([][]string{g.header}, g.blocks[i]...)
@@ -63,10 +63,13 @@ func shellArgument(text string) string {
 	return shellWord(text)
 }
 
-func sameInEveryRun(c *compare.Comparison, metric int) (value float64, same bool) {
+func sameForAll(c *compare.Comparison, metric int) (_ compare.Estimate, same bool) {
 	first := c.Settings[0].Cells[metric].Estimate
-	differs := func(s *compare.Setting) bool { return s.Cells[metric].Estimate != first }
-	return first.Mean, first.N > 0 && first.Margin == 0 && !slices.ContainsFunc(c.Settings, differs)
+	differs := func(s *compare.Setting) bool {
+		cell := s.Cells[metric]
+		return cell.Estimate != first || cell.Difference.Margin > 0
+	}
+	return first, len(c.Settings) > 1 && !slices.ContainsFunc(c.Settings, differs)
 }
 
 // alignColumns sets the first columns to the left, and lines up the others' first words

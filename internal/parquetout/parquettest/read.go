@@ -8,11 +8,11 @@ import (
 	"github.com/simctl/simctl/internal/parquetout"
 )
 
-// What package parquetout reads.
-type (
-	Row   = parquetout.Row
-	Table = parquetout.Table
-)
+// A Row is one of a Table.
+type Row = parquetout.Row
+
+// A Table is a whole file.
+type Table = parquetout.Table
 
 // ReadFile returns the table in a file.
 func ReadFile(t testing.TB, path string) Table {
