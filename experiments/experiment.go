@@ -98,7 +98,7 @@ func (e *Experiment) plan(ctx context.Context, root *settings.Node, overrides []
 		return err
 	}
 	e.Out = filepath.Join(filepath.Dir(e.path), "results", e.Name)
-	e.warn(slices.Concat(append(warnings, e.sweep.Warnings())...))
+	e.warn(append(slices.Concat(warnings...), e.sweep.Warnings()...))
 	e.warnOfTwins()
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"strings"
+	"sync"
 
 	"github.com/simctl/simctl/scheduler"
 )
@@ -35,19 +36,44 @@ func fieldsOf(v reflect.Value) []Field {
 	if v.Kind() != reflect.Struct {
 		return nil
 	}
-	var fields []Field
-	for i := range v.NumField() {
-		f := v.Type().Field(i)
+	layout := layoutOf(v.Type())
+	fields := make([]Field, len(layout))
+	for i, f := range layout {
+		fields[i] = Field{f.key, f.tag, v.FieldByIndex(f.index)}
+	}
+	return fields
+}
+
+// A fieldLayout is a Field of any value of a struct type.
+type fieldLayout struct {
+	key   string
+	tag   reflect.StructTag
+	index []int
+}
+
+// layouts keeps each type's, since a sweep decodes the same structs for each combination.
+var layouts sync.Map
+
+func layoutOf(t reflect.Type) []fieldLayout {
+	if known, ok := layouts.Load(t); ok {
+		return known.([]fieldLayout)
+	}
+	var layout []fieldLayout
+	for i := range t.NumField() {
+		f := t.Field(i)
 		key, _, _ := strings.Cut(f.Tag.Get("yaml"), ",")
 		switch {
 		case key == "-":
 		case f.Anonymous && f.Type.Kind() == reflect.Struct:
-			fields = append(fields, fieldsOf(v.Field(i))...)
+			for _, inner := range layoutOf(f.Type) {
+				layout = append(layout, fieldLayout{inner.key, inner.tag, append([]int{i}, inner.index...)})
+			}
 		case f.IsExported():
-			fields = append(fields, Field{cmp.Or(key, strings.ToLower(f.Name)), f.Tag, v.Field(i)})
+			layout = append(layout, fieldLayout{cmp.Or(key, strings.ToLower(f.Name)), f.Tag, []int{i}})
 		}
 	}
-	return fields
+	layouts.Store(t, layout)
+	return layout
 }
 
 func keysOf(fields []Field) []string {
