@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -9,17 +10,13 @@ import (
 // placing them on a cluster that is empty and lacks only the hosts that are lost for good.
 type admission struct {
 	empty   *placer
+	queue   Admitter  // nil if it is none
+	plan    Plan      // on empty, for the queue
 	witness *HostView // the host that last had room; it usually does for the next task too
 	lost    bool
 	// verdicts remembers the reason, or "", for shapes that took a search. It is kept only
 	// if there are no filters, which may look at more than the shape.
-	verdicts map[shape]string
-}
-
-type shape struct {
-	request  Resources
-	replicas int
-	selector *Selector
+	verdicts map[shapeKey]string
 }
 
 func (a *admission) lose(host int) {
@@ -33,10 +30,23 @@ func (a *admission) refusal(now Time, t *Task) string {
 	if t.Attempt > 1 && !a.lost {
 		return "" // It has run on these very hosts.
 	}
+	if reason := cmp.Or(a.placementRefusal(now, t), t.Tenant.Limit.refusal(t)); reason != "" || a.queue == nil {
+		return reason
+	}
+	// What the tenant has running now is no part of this question.
+	running := *t.Tenant
+	t.Tenant.allocated, t.Tenant.tasks, a.plan.now = Resources{}, 0, now
+	reason := a.queue.Refusal(&a.plan, t)
+	a.plan.Undo(0)
+	*t.Tenant = running
+	return reason
+}
+
+func (a *admission) placementRefusal(now Time, t *Task) string {
 	if t.Replicas == 1 && a.witness != nil && a.empty.next(now, t, nil).eligible(a.witness) {
 		return ""
 	}
-	key := shape{t.Request, t.Replicas, t.Selector}
+	key := shapeKey{t.Request, t.Replicas, t.Selector}
 	reason, known := a.verdicts[key]
 	if known {
 		return reason

@@ -13,6 +13,7 @@ type fleet struct {
 	// stale lists the hosts that changed since the last search. Catching up only then makes
 	// a change that is undone, or one of many to a host, cost next to nothing.
 	stale []*HostView
+	freedLog
 }
 
 // A group counts the placed replicas of one affinity group.
@@ -49,27 +50,45 @@ func (f *fleet) setUp(h *HostView, up bool) {
 	h.up = up
 	h.measureRoom()
 	f.touch(h)
+	f.freedLog.add(h)
 }
 
 // add places t's next replica where it fits.
 func (f *fleet) add(t *Task, at replica) {
 	at.device = at.host.add(t, at.device)
-	t.placed = append(t.placed, at)
+	if t.placed = append(t.placed, at); len(t.placed) == 1 {
+		t.Tenant.tasks++
+	}
 	f.account(t, at.host, 1)
 }
 
 // release takes all of t's replicas off their hosts.
-func (f *fleet) release(t *Task) {
-	for i := len(t.placed) - 1; i >= 0; i-- {
-		at := t.placed[i]
+func (f *fleet) release(t *Task) { f.releaseLast(t, len(t.placed)) }
+
+// releaseLast takes the replicas that were placed last off their hosts.
+func (f *fleet) releaseLast(t *Task, replicas int) {
+	for _, at := range t.placed[len(t.placed)-replicas:] {
+		f.freedLog.add(at.host)
+	}
+	f.takeBack(t, replicas)
+}
+
+// takeBack is releaseLast for replicas that nobody has seen placed, so that no room is gained.
+func (f *fleet) takeBack(t *Task, replicas int) {
+	for range replicas {
+		last := len(t.placed) - 1
+		at := t.placed[last]
 		at.host.remove(t, at.device)
 		f.account(t, at.host, -1)
+		if t.placed = t.placed[:last]; last == 0 {
+			t.Tenant.tasks--
+		}
 	}
-	t.placed = t.placed[:0]
 }
 
 func (f *fleet) account(t *Task, h *HostView, replicas int) {
-	f.headroom = f.headroom.Minus(t.Request.Times(replicas))
+	request := t.Request.Times(replicas)
+	f.headroom, t.Tenant.allocated = f.headroom.Minus(request), t.Tenant.allocated.Plus(request)
 	f.touch(h)
 	if t.AffinityGroup == "" {
 		return

@@ -41,6 +41,9 @@ func (h *HostView) Allocated() Resources { return h.allocated }
 // Free returns capacity less what is allocated. It is negative where overcommitted.
 func (h *HostView) Free() Resources { return h.Capacity.Minus(h.allocated) }
 
+// Limit returns what may be allocated on the host: its capacity times the ratios.
+func (h *HostView) Limit() Resources { return h.limit }
+
 // Replicas returns the task of each replica on the host, in no fixed order. The slice is
 // the host's own: do not change it, and copy it before changing the plan.
 func (h *HostView) Replicas() []*Task { return h.tasks }

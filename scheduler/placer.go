@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -24,6 +25,8 @@ type placer struct {
 	observers  []Observer
 	subsetSize int
 	random     bool
+	byShape    bool // nothing of a task but its shape decides its hosts
+	remembers  bool // Shapes note what this placer lacks room for
 
 	search search
 	plain  *scan
@@ -67,6 +70,7 @@ func newPlacer(setup *Setup) *placer {
 	p.fleet = newFleet(setup.Topology, ratios)
 	p.plain = &scan{hosts: p.hosts, terms: terms}
 	p.search = fastestSearch(p.plain, setup.Smallest)
+	p.byShape = len(p.filters) == 0 && !p.random && p.subsetSize == 1 && p.search != p.plain
 	p.request = Request{filters: p.filters, seed: random.Seed(setup.Seed).Name("placement")}
 	p.request.stream = rand.New(&p.request.source)
 	return p
@@ -102,13 +106,28 @@ func (p *placer) notify(now Time, h *HostView, change Change) {
 
 // place puts all of a waiting task's replicas on hosts, one after another, or none.
 func (p *placer) place(now Time, t *Task, among HostSet) bool {
-	if !p.headroom.Covers(t.Total()) {
+	lacking := t.shape != nil && p.remembers && p.lacks(t.shape)
+	if lacking && !p.audit {
 		return false
 	}
+	placed, hadRoom := false, false
+	if p.headroom.Covers(t.Total()) {
+		placed, hadRoom = p.placeEach(now, t, among), p.request.hadRoom
+	}
+	switch {
+	case placed && lacking:
+		p.err = cmp.Or(p.err, fmt.Errorf("at %v, task %s: it fits, though its shape was taken to lack room", now, t.ID))
+	case !placed && !hadRoom && p.remembers && t.shapes != nil:
+		p.remember(t.Shape())
+	}
+	return placed
+}
+
+func (p *placer) placeEach(now Time, t *Task, among HostSet) bool {
 	for range t.Replicas {
 		h := p.choose(p.next(now, t, among))
 		if h == nil {
-			p.release(t)
+			p.takeBack(t, len(t.placed))
 			return false
 		}
 		p.add(t, replica{h, anyDevice})
@@ -120,7 +139,7 @@ func (p *placer) place(now Time, t *Task, among HostSet) bool {
 func (p *placer) next(now Time, t *Task, among HostSet) *Request {
 	r := &p.request
 	r.Resources, r.Task, r.Replica, r.Now = t.Request, t, len(t.placed), now
-	r.among, r.group, r.lastSpec = among, nil, nil
+	r.among, r.group, r.lastSpec, r.hadRoom = among, nil, nil, false
 	if t.AffinityGroup != "" {
 		r.group = p.groups[t.AffinityGroup]
 	}

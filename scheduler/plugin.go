@@ -108,12 +108,34 @@ const (
 // A Queue holds the waiting tasks and decides which start. It must not keep a *Task
 // that neither waits nor runs, since the memory is used again.
 type Queue interface {
-	// Add is called when a task becomes ready, or is interrupted outside a pass.
+	// Add is called, outside a pass, when a task becomes ready or has been interrupted.
 	Add(*Task)
 	// Remove is called when a task leaves, outside a pass, without starting.
 	Remove(*Task)
 	// Pass starts tasks by placing them in the plan. The queue itself forgets each task
-	// that it leaves placed, and takes back each that it leaves evicted. It returns the
-	// time at which it wants a pass even if nothing happens, or Never.
+	// that it places or expires, and takes back those that Plan.Commit returns. It returns
+	// the time at which it wants a pass even if nothing happens, or Never.
 	Pass(*Plan) (wake Time)
+}
+
+// Tracker is optional for a Queue that follows the running tasks. It is told once when each
+// attempt really starts, and once when it stops for any reason, also during Plan.Commit.
+// In Stopped, a task's Start, Expected and Preemptible are still as they were in Started.
+type Tracker interface {
+	Started(now Time, t *Task)
+	Stopped(now Time, t *Task)
+}
+
+// Admitter is optional for a Queue that can never start some of the tasks that fit the hosts.
+type Admitter interface {
+	// Refusal returns why, or "" if the task can start. It is given a plan on empty hosts, of
+	// which only those lost for good are down; its steps are undone. It leaves the task's own
+	// figures out of the reason, so that rejections can be counted by it.
+	Refusal(empty *Plan, t *Task) string
+}
+
+// Reporter is optional for a Queue that has figures for tenants' samples.
+type Reporter interface {
+	// Report fills in standings, which is indexed by Tenant.Index. It changes no state.
+	Report(p *Plan, standings []Standing)
 }

@@ -1,10 +1,31 @@
 package scheduler
 
+import "strings"
+
 // A Policy describes a scheduler. It is immutable, and runs may share it.
 type Policy struct {
 	Placement Placement
 	Queue     Choice
 	Rules     Rules
+
+	// Period puts each pass off to the next multiple of it. Zero: a pass follows at once.
+	Period Time
+	// MaxWait ends a task that has waited so long in one stretch. Nil: no limit.
+	MaxWait *Time
+}
+
+// Check returns an error, in words for the user, if the queue cannot follow the rules.
+func (p *Policy) Check() error {
+	_, err := p.newQueue()
+	return err
+}
+
+func (p *Policy) newQueue() (Queue, error) {
+	queue, err := p.Queue.Plugin.build(p.Queue.Options, p.Rules)
+	if err != nil {
+		return nil, err
+	}
+	return queue.(Queue), nil
 }
 
 // Placement says where a replica goes: among the hosts that fit it and pass every
@@ -28,4 +49,30 @@ type Term struct {
 }
 
 // Rules are the settings that queue disciplines have in common.
-type Rules struct{}
+type Rules struct {
+	Backfill Backfill
+	// Depth bounds the waiting tasks that a pass looks at behind a blocked one. Zero: no bound.
+	Depth int
+	// MaxSkips has a task stop the pass under BackfillGreedy, once later tasks have started ahead
+	// of it in that many passes. Zero: it never does.
+	MaxSkips int
+	// PartitionBy names a label. Each value that selectors give it has its own blocked task.
+	PartitionBy string
+	// Preemption lets the discipline take running tasks off their hosts.
+	Preemption bool
+}
+
+// Partition names the part of the queue that a task is in.
+func (r *Rules) Partition(t *Task) string { return strings.Join(t.Selector.Values(r.PartitionBy), "|") }
+
+// Backfill says what a pass does behind the first task that does not fit, the blocked one.
+type Backfill uint8
+
+// The kinds of backfilling.
+const (
+	BackfillNone   Backfill = iota // the pass stops
+	BackfillGreedy                 // every later task that fits starts
+	BackfillEasy                   // as greedy, unless by the estimates that would delay the blocked task
+)
+
+func (b Backfill) String() string { return [...]string{"none", "greedy", "easy"}[b] }

@@ -35,6 +35,8 @@ type Plugin struct {
 	Kind Kind
 	Name string
 	Help string // one line
+	// Rules are the defaults that a queue or a preset brings; a preset's come before a queue's.
+	Rules *Rules
 
 	options func() any
 	build   func(options any, rules Rules) (any, error)
@@ -71,6 +73,12 @@ func QueuePlugin[O any](name, help string, defaults O, build func(O, Rules) (Que
 // PresetPlugin gives a name to a placement.
 func PresetPlugin(name, help string, placement Placement) Plugin {
 	return newPlugin(KindPreset, name, help, NoOptions{}, func(NoOptions, Rules) (any, error) { return placement, nil })
+}
+
+// WithRules returns a queue or a preset that brings these default rules.
+func (p Plugin) WithRules(rules Rules) Plugin {
+	p.Rules = &rules
+	return p
 }
 
 // Placement returns the placement that a preset stands for. Do not change its lists.

@@ -18,6 +18,7 @@ type Request struct {
 	among   HostSet
 	filters []namedFilter
 	group   *group // nil if the task is a group of its own, or none of its group is placed
+	hadRoom bool   // on some host that was looked at
 
 	// The selector's verdict on the hosts last asked about.
 	lastSpec  *topology.Spec
@@ -38,7 +39,11 @@ type namedFilter struct {
 
 // eligible reports whether the replica may go to h.
 func (r *Request) eligible(h *HostView) bool {
-	if !h.Fits(r.Resources) || !r.selects(h) || r.among != nil && !r.among(h) {
+	if !h.Fits(r.Resources) || !r.selects(h) {
+		return false
+	}
+	r.hadRoom = true
+	if r.among != nil && !r.among(h) {
 		return false
 	}
 	for _, f := range r.filters {

@@ -23,6 +23,7 @@ type Setup struct {
 type Driver struct {
 	Start   func(*Task) // the task is on its hosts
 	Preempt func(*Task) // the task has left its hosts, and waits again unless it starts next
+	Expire  func(*Task) // the task has waited too long, and has left the queue
 }
 
 // A Scheduler runs a Policy for one simulation. Plug-ins have no use for it.
@@ -31,23 +32,29 @@ type Scheduler struct {
 	admission admission
 	queue     Queue
 	plan      Plan
+	shapes    map[shapeKey]*Shape
 }
 
 // New returns a scheduler with every host up and empty. Its error is that of a queue
 // discipline which cannot follow the policy's rules.
 func New(setup Setup) (*Scheduler, error) {
-	choice := setup.Policy.Queue
-	queue, err := choice.Plugin.build(choice.Options, setup.Policy.Rules)
+	queue, err := setup.Policy.newQueue()
 	if err != nil {
 		return nil, err
 	}
-	s := &Scheduler{
-		placer:    newPlacer(&setup),
-		admission: admission{empty: newPlacer(&setup), verdicts: map[shape]string{}},
-		queue:     queue.(Queue),
+	s := &Scheduler{placer: newPlacer(&setup), queue: queue, shapes: map[shapeKey]*Shape{}}
+	s.placer.remembers = true
+	s.placer.watch(queue)
+
+	s.plan = Plan{placer: s.placer, driver: setup.Driver, maxWait: Never, stream: random.Seed(setup.Seed).Name("queue").Stream()}
+	s.plan.tracker, _ = queue.(Tracker)
+	if setup.Policy.MaxWait != nil {
+		s.plan.maxWait = *setup.Policy.MaxWait
 	}
-	s.placer.watch(s.queue)
-	s.plan = Plan{placer: s.placer, driver: setup.Driver, stream: random.Seed(setup.Seed).Name("queue").Stream()}
+
+	empty := newPlacer(&setup)
+	s.admission = admission{empty: empty, plan: Plan{placer: empty, maxWait: Never, stream: s.plan.stream}, verdicts: map[shapeKey]string{}}
+	s.admission.queue, _ = queue.(Admitter)
 	return s, nil
 }
 
@@ -58,7 +65,10 @@ func (s *Scheduler) Host(index int) *HostView { return &s.placer.hosts[index] }
 func (s *Scheduler) Refusal(now Time, t *Task) string { return s.admission.refusal(now, t) }
 
 // Enqueue has a task wait.
-func (s *Scheduler) Enqueue(t *Task) { s.queue.Add(t) }
+func (s *Scheduler) Enqueue(t *Task) {
+	t.shapes = s.shapes
+	s.queue.Add(t)
+}
 
 // Dequeue withdraws a waiting task.
 func (s *Scheduler) Dequeue(t *Task) { s.queue.Remove(t) }
@@ -67,18 +77,29 @@ func (s *Scheduler) Dequeue(t *Task) { s.queue.Remove(t) }
 func (s *Scheduler) Pass(now Time) (wake Time) {
 	s.plan.now = now
 	wake = s.queue.Pass(&s.plan)
-	s.plan.Commit()
+	for _, t := range s.plan.Commit() {
+		s.queue.Add(t)
+	}
 	return wake
 }
+
+// Report fills in what the queue says of each tenant, if it says anything.
+func (s *Scheduler) Report(now Time, standings []Standing) {
+	if reporter, ok := s.queue.(Reporter); ok {
+		s.plan.now = now
+		reporter.Report(&s.plan, standings)
+	}
+}
+
+// Capacity returns the resources of the hosts that are up.
+func (s *Scheduler) Capacity() Resources { return s.placer.capacity }
 
 // Release ends a running task's attempt, and frees its hosts.
 func (s *Scheduler) Release(now Time, t *Task) {
 	left := t.placed
 	s.placer.release(t)
 	s.plan.now = now
-	s.plan.tell(t, left, Released)
-	t.running = false
-	t.Attempt++
+	s.plan.stop(t, left)
 }
 
 // Fail takes down a host whose tasks have been released.

@@ -5,7 +5,7 @@ import (
 	"iter"
 )
 
-// A Task is what a scheduler knows of a task that is ready. Plug-ins only read it.
+// A Task is what a scheduler knows of a task that is ready. Plug-ins only read it, but for Note.
 type Task struct {
 	ID       string
 	Row      int // its position in the trace; unique
@@ -20,19 +20,25 @@ type Task struct {
 	AffinityGroup string    // empty: the task is a group of its own
 	Speed         MHz       // the least that it needs of a core
 
+	IsolatedHosts int  // the hosts that it wants to itself; zero: it does not say
+	Preemptible   bool // false, too, once it has been preempted as often as allowed
+
 	Ready   Time
+	Queued  Time // when it last entered the queue
 	Attempt int  // the one that is running, or else the next; from 1
 	Start   Time // of the attempt that is running
+	// Expected is how long that attempt lasts by the estimate, less saved work and with checkpoints.
+	Expected Time
+
+	// Note is the queue's own, to keep what it likes with the task. It is nil at first.
+	Note any
 
 	placed  []replica // where it is as the plan stands; empty while it waits
 	running bool      // as last committed
 	noted   bool      // scratch for Plan.Commit
-}
-
-// A Tenant owns tasks.
-type Tenant struct {
-	Name  string
-	Index int // from 0, without gaps
+	vacated int       // where Plan.vacated has the places that it last left
+	shape   *Shape    // nil until it is asked for
+	shapes  map[shapeKey]*Shape
 }
 
 // replica is one piece of a task on a host.
@@ -52,6 +58,9 @@ func (t *Task) Total() Resources { return t.Request.Times(t.Replicas) }
 
 // Placed reports whether the task is on hosts, as the plan stands.
 func (t *Task) Placed() bool { return len(t.placed) > 0 }
+
+// Running reports whether the task was on hosts at the last commit.
+func (t *Task) Running() bool { return t.running }
 
 // Hosts yields the host of each replica that is placed, in the replicas' order.
 func (t *Task) Hosts() iter.Seq[*HostView] {

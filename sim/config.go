@@ -4,6 +4,7 @@ import (
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim/failure"
+	"github.com/simctl/simctl/sim/internal/meter"
 	"github.com/simctl/simctl/topology"
 	"github.com/simctl/simctl/trace"
 )
@@ -18,6 +19,12 @@ type Config struct {
 
 	// MaxFailures ends a task at that many interruptions. Zero: no limit.
 	MaxFailures int
+	// MaxPreemptions makes a task safe once it has been preempted that often.
+	MaxPreemptions int
+	Checkpoint     Checkpoint
+	// Tenants has terms by name. A tenant that it lacks has a weight of 1 and nothing else.
+	Tenants map[string]scheduler.Terms
+
 	// Until ends the run at exactly that time. Zero: when its last task ends.
 	Until units.Time
 	// Interval is the time between samples. Zero: none are taken.
@@ -29,3 +36,7 @@ type Config struct {
 	// Audit checks each placement against a plain scan, and the run's invariants.
 	Audit bool
 }
+
+// Checkpoint has every task save its work: it stops working for Duration after each Interval
+// of work in an attempt, unless it is done. With an Interval of zero, none does.
+type Checkpoint = meter.Checkpoints

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/trace"
 )
 
@@ -18,6 +19,8 @@ type Sink struct {
 	Outage        func(*OutageRecord) error
 	ClusterSample func(*Sample) error
 	HostSample    func(*Sample) error
+	Tenant        func(*TenantRecord) error
+	TenantSample  func(*TenantSample) error
 
 	// Progress is told now and then how many tasks have ended.
 	Progress func(ended int)
@@ -140,6 +143,31 @@ type Sample struct {
 	CPUUtilization      float64
 	Power               units.Watts
 	Joules, CarbonGrams float64
+}
+
+// A TenantRecord is the totals of one tenant that has tasks.
+type TenantRecord struct {
+	Tenant int32 // an index into the trace's Tenants
+	Tasks  int
+	States [numStates]int // indexed by State
+	Wait   Waits          // as in the Summary
+
+	CoreHours, GPUHours float64 // allocated, in all attempts
+	Preemptions         int
+	// DominantShare is the mean, over the Summary's Metered, of TenantSample's.
+	DominantShare scheduler.Figure
+}
+
+// A TenantSample describes one tenant that has tasks, at the end of an interval.
+type TenantSample struct {
+	Time   units.Time
+	Tenant int32
+
+	TasksRunning, TasksWaiting, TasksCompleted int
+	Allocated                                  units.Resources
+	// DominantShare is its largest share of the cores, memory or GPUs that are up.
+	DominantShare float64
+	scheduler.Standing
 }
 
 // Summary is a run's totals.

@@ -53,9 +53,10 @@ type Cluster struct {
 	Now scheduler.Time
 	Log []string // what the driver was told, such as "start t0 on h1" and "preempt t0"
 
-	tb    testing.TB
-	rows  int
-	queue script
+	tb     testing.TB
+	rows   int
+	queue  script
+	tenant scheduler.Tenant
 }
 
 // New returns an empty cluster, whose choices are audited.
@@ -105,6 +106,7 @@ func (c *Cluster) Task(t Task) *scheduler.Task {
 	return &scheduler.Task{
 		ID: fmt.Sprint("t", c.rows-1), Row: c.rows - 1, Ready: c.Now, Attempt: 1, Replicas: max(1, t.Replicas),
 		Request: Resources(t.Cores, t.GiB, t.GPUs), Selector: selector, AffinityGroup: t.Group, Speed: t.Speed,
+		Tenant: &c.tenant, Preemptible: true,
 	}
 }
 
