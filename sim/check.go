@@ -14,26 +14,24 @@ func (cfg *Config) Check() error {
 	if cfg.Trace.GPUUsage != nil {
 		return input.Place{}.Errorf("the trace has GPU usage, which simctl does not simulate")
 	}
-	for i := range cfg.Trace.Tasks {
-		if t := &cfg.Trace.Tasks[i]; len(t.Parents) > 0 {
-			return input.Place{}.Errorf("task %s has parents, which simctl does not simulate", t.ID)
-		}
+	if err := cfg.Policy.Check(); err != nil {
+		return input.Place{}.Wrap(err)
 	}
 	return cfg.checkCarbon(cfg.latestEnd())
 }
 
-// latestEnd returns a time that the run does not pass unless it is held up by failures or by
-// its queue's rules: that of running its tasks one at a time.
+// latestEnd returns a time that the run does not pass unless it is held up by failures:
+// that of running its tasks one at a time.
 func (cfg *Config) latestEnd() units.Time {
 	if cfg.Until > 0 {
 		return cfg.Until
 	}
-	if len(cfg.carbonTraces()) == 0 {
+	if len(cfg.carbonTraces()) == 0 || cfg.Policy.Period > 0 {
 		return units.MaxTime
 	}
 	var end units.Time
 	for i := range cfg.Trace.Tasks {
-		end = min(max(end, cfg.Trace.Tasks[i].Submit)+cfg.Trace.Tasks[i].Duration, units.MaxTime)
+		end = min(max(end, cfg.Trace.Tasks[i].Submit)+cfg.Checkpoint.Length(cfg.Trace.Tasks[i].Duration), units.MaxTime)
 	}
 	return end
 }

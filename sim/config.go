@@ -22,7 +22,7 @@ type Config struct {
 	// MaxPreemptions makes a task safe once it has been preempted that often.
 	MaxPreemptions int
 	Checkpoint     Checkpoint
-	// Tenants has terms by name. A tenant that it lacks has a weight of 1 and nothing else.
+	// Tenants has terms by name. A weight of zero, or of a tenant that it lacks, is 1.
 	Tenants map[string]scheduler.Terms
 
 	// Until ends the run at exactly that time. Zero: when its last task ends.

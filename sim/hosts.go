@@ -18,6 +18,7 @@ func (r *run) changeHosts() {
 		return
 	}
 	changes := r.outages.Advance(r.now)
+	r.settleTenants()
 	for _, host := range changes.Restarted {
 		r.endOutage(host)
 		r.meter.SetUp(r.now, int32(host), true)

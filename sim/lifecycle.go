@@ -6,14 +6,6 @@ import (
 	"github.com/simctl/simctl/trace"
 )
 
-// admitArrivals takes the tasks that are submitted now.
-func (r *run) admitArrivals() {
-	for tasks := r.Trace.Tasks; r.arrived < len(tasks) && tasks[r.arrived].Submit <= r.now; {
-		r.arrived++
-		r.ready(&tasks[r.arrived-1])
-	}
-}
-
 // ready offers a task to the scheduler for the first time.
 func (r *run) ready(source *trace.Task) { r.enqueue(r.tasks.get(r.now, source)) }
 
@@ -23,26 +15,22 @@ func (r *run) enqueue(t *task) {
 		r.end(t, Rejected, reason)
 		return
 	}
-	r.scheduler.Enqueue(&t.Task)
 	r.beginWait(t)
+	r.scheduler.Enqueue(&t.Task)
 	r.passDue = true
 }
 
 func (r *run) beginWait(t *task) {
-	t.queued = r.now
+	t.Queued = r.now
 	r.waiting++
+	r.tenants[t.Tenant.Index].waiting++
+	r.awaitExpiry(t)
 }
 
 func (r *run) endWait(t *task) {
-	t.record.Wait += r.now - t.queued
+	t.record.Wait += r.now - t.Queued
 	r.waiting--
-}
-
-// withdraw ends a task that waits.
-func (r *run) withdraw(t *task, state State, reason string) {
-	r.scheduler.Dequeue(&t.Task)
-	r.endWait(t)
-	r.end(t, state, reason)
+	r.tenants[t.Tenant.Index].waiting--
 }
 
 // interrupt stops a task of which a host has failed.
@@ -63,7 +51,9 @@ func (r *run) rejectStranded() {
 			continue
 		}
 		if reason := r.scheduler.Refusal(r.now, &t.Task); reason != "" {
-			r.withdraw(t, Rejected, reason)
+			r.scheduler.Dequeue(&t.Task)
+			r.endWait(t)
+			r.end(t, Rejected, reason)
 			r.passDue = true
 		}
 	}
@@ -80,9 +70,7 @@ func (r *run) abandonTasks() {
 			r.end(t, Unfinished, "the run ended while it waited")
 		}
 	}
-	for i := r.arrived; i < len(r.Trace.Tasks); i++ {
-		r.endUnready(&r.Trace.Tasks[i], Unfinished, "the run ended before it was submitted")
-	}
+	r.abandonUnready()
 }
 
 // end gives a task that neither waits nor runs its final state.
@@ -103,5 +91,6 @@ func (r *run) report(record *TaskRecord, state State, reason string) {
 	r.ended++
 	r.tallyTask(record)
 	emit(r, r.sink.Task, record)
+	r.tellChildren(record)
 	r.poll()
 }

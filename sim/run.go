@@ -2,7 +2,7 @@
 // policy and a failure model, and hands out records of what happened.
 //
 // Time is whole milliseconds. Within one instant, attempts finish, hosts restart, hosts
-// fail, tasks arrive, and then the scheduler makes one pass. A run is deterministic: its
+// fail, tasks arrive, the scheduler makes one pass, and tasks expire. A run is deterministic: its
 // records depend on its Config alone.
 package sim
 
@@ -49,7 +49,8 @@ type run struct {
 	err  error // the first thing that went wrong; it ends the run
 
 	now       units.Time
-	finishes  engine.Engine[finish]
+	finishes  engine.Engine[stage]
+	expiries  engine.Engine[stage]
 	outages   *failure.Schedule
 	scheduler *scheduler.Scheduler
 	meter     *meter.Meter
@@ -59,6 +60,8 @@ type run struct {
 	waiting, running, ended int
 	hosts                   []hostLog
 	clusters                []taskCounts
+	tenants                 []tenantLog
+	workflows               workflows
 
 	passDue bool       // something has happened since the last pass
 	wake    units.Time // when the queue asked for a pass
@@ -83,15 +86,17 @@ func newRun(ctx context.Context, cfg *Config, sink Sink) (*run, error) {
 	hosts := len(cfg.Topology.Hosts)
 	r := &run{
 		Config: cfg, ctx: ctx, sink: sink, wake: units.Never,
-		outages:  failure.NewSchedule(cfg.Failures, hosts, cfg.Seed),
-		meter:    meter.New(cfg.Topology, cfg.Trace),
-		tasks:    newTaskPool(cfg),
-		hosts:    make([]hostLog, hosts),
-		clusters: make([]taskCounts, len(cfg.Topology.Clusters)),
-		sampler:  newSampler(cfg, sink),
+		outages:   failure.NewSchedule(cfg.Failures, hosts, cfg.Seed),
+		meter:     meter.New(cfg.Topology, cfg.Trace, cfg.Checkpoint),
+		tasks:     newTaskPool(cfg),
+		hosts:     make([]hostLog, hosts),
+		clusters:  make([]taskCounts, len(cfg.Topology.Clusters)),
+		tenants:   newTenantLogs(cfg),
+		workflows: newWorkflows(cfg.Trace),
+		sampler:   newSampler(cfg, sink),
 	}
 	var err error
-	r.scheduler, err = cfg.newScheduler(scheduler.Driver{Start: r.start, Preempt: r.preempt})
+	r.scheduler, err = cfg.newScheduler(scheduler.Driver{Start: r.start, Preempt: r.preempt, Expire: r.expire})
 	return r, err
 }
 
@@ -105,7 +110,10 @@ func (r *run) instant() bool {
 		r.changeHosts()
 		r.admitArrivals()
 		r.pass()
-		if r.finishes.Next() > r.now { // Otherwise a task of zero length has started.
+		if r.finishes.Next() <= r.now {
+			continue // A task of zero length has started.
+		}
+		if r.expireTasks(); r.nextPass() > r.now {
 			return !r.over()
 		}
 	}
@@ -118,21 +126,12 @@ func (r *run) over() bool {
 	return r.ended == len(r.Trace.Tasks)
 }
 
-func (r *run) pass() {
-	if r.passDue || r.wake <= r.now {
-		r.passDue = false
-		if r.wake = r.scheduler.Pass(r.now); r.wake <= r.now {
-			r.wake = r.now + 1
-		}
-	}
-}
-
 // maxStalled ends a run whose waiting tasks need more hosts than are ever up together.
 const maxStalled = 10_000
 
 // nextInstant returns when something may happen next, or Never if the run ends now.
 func (r *run) nextInstant() units.Time {
-	next := min(r.finishes.Next(), r.outages.Next(), r.wake)
+	next := min(r.finishes.Next(), r.expiries.Next(), r.outages.Next(), r.nextPass())
 	if r.arrived < len(r.Trace.Tasks) {
 		next = min(next, r.Trace.Tasks[r.arrived].Submit)
 	}
@@ -141,10 +140,11 @@ func (r *run) nextInstant() units.Time {
 		return min(next, r.Until)
 	case r.running > 0 || r.arrived < len(r.Trace.Tasks):
 		r.stalled = 0
+	case r.Policy.MaxWait != nil: // Every task that waits will expire.
 	case r.stalled >= maxStalled:
 		r.warn("The run was ended after %d outages in a row during which tasks waited and none ran.", maxStalled)
 		return units.Never
-	case !r.outages.Restarting() && r.wake == units.Never:
+	case !r.outages.Restarting() && r.nextPass() == units.Never:
 		return units.Never
 	}
 	return next
@@ -160,6 +160,7 @@ func (r *run) advance(next units.Time) {
 	r.tallyUntil(next)
 	r.now = next
 	r.finishes.Advance(next)
+	r.expiries.Advance(next)
 	r.poll()
 }
 
@@ -181,7 +182,7 @@ func (r *run) conclude() {
 	}
 	r.tallyUntil(r.now)
 	r.abandonTasks()
-	r.summarize(r.closeHosts())
+	r.summarize(r.closeHosts(), r.closeTenants())
 	r.checkCarbonRange()
 	if r.sink.Progress != nil {
 		r.sink.Progress(r.ended)

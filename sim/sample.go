@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim/internal/meter"
 )
 
@@ -10,7 +11,9 @@ type sampler struct {
 	last, next units.Time     // next is Never if no samples are wanted
 	read       []meter.Totals // of each host, at last
 	clusters   []reading
+	standings  []scheduler.Standing
 	sample     Sample
+	tenant     TenantSample
 }
 
 // A reading is what some hosts did over an interval, and their state at its end.
@@ -34,13 +37,14 @@ func (a *reading) add(totals meter.Totals, cores units.Millicores, state meter.S
 }
 
 func newSampler(cfg *Config, sink Sink) sampler {
-	if cfg.Interval <= 0 || sink.ClusterSample == nil && sink.HostSample == nil {
+	if cfg.Interval <= 0 || sink.ClusterSample == nil && sink.HostSample == nil && sink.TenantSample == nil {
 		return sampler{next: units.Never}
 	}
 	return sampler{
-		next:     cfg.Interval,
-		read:     make([]meter.Totals, len(cfg.Topology.Hosts)),
-		clusters: make([]reading, len(cfg.Topology.Clusters)),
+		next:      cfg.Interval,
+		read:      make([]meter.Totals, len(cfg.Topology.Hosts)),
+		standings: make([]scheduler.Standing, len(cfg.Trace.Tenants)),
+		clusters:  make([]reading, len(cfg.Topology.Clusters)),
 	}
 }
 
@@ -74,6 +78,9 @@ func (r *run) sample(at units.Time) {
 		r.describe(at, i, i, &s.clusters[i], r.clusters[i])
 		s.sample.TasksWaiting = r.waiting
 		emit(r, r.sink.ClusterSample, &s.sample)
+	}
+	if r.sink.TenantSample != nil {
+		r.sampleTenants(at)
 	}
 	s.last, s.next = at, at+r.Interval
 }

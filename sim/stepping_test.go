@@ -53,18 +53,62 @@ func anyRun(t *rapid.T) sim.Config {
 	}
 	cfg.Trace.Origin, cfg.Topology.Clusters[0].Carbon = origin, carbon
 	cfg.Policy.Placement.Filters = overcommit(rapid.IntRange(1, 3).Draw(t, "ratio")).filters()
+	cfg.Checkpoint = sim.Checkpoint{Interval: max(0, ms(t, "checkpoint interval", -20, 20)), Duration: ms(t, "checkpoint duration", 0, 5)}
 	cfg.Interval, cfg.Until = ms(t, "interval", 1, 50), max(0, ms(t, "until", -200, 200))
 	return cfg
 }
 
-// demandAt returns the MHz that one replica wants after some work, on cores of this speed.
-func demandAt(tr *trace.Trace, task *trace.Task, work units.Time, speed units.MHz) float64 {
-	for _, f := range tr.Fragments[task.Fragments.From:task.Fragments.To] {
-		if work -= f.Duration; work < 0 {
-			return float64(f.CPU)
+// A worker plays one task a millisecond at a time.
+type worker struct {
+	attempt                      int32
+	saved, work, unsaved, saving units.Time
+}
+
+// step returns the MHz that one replica wants in this millisecond on cores of this speed, and moves past it.
+func (w *worker) step(cfg *sim.Config, a sim.AttemptRecord) func(speed units.MHz) float64 {
+	if w.attempt != a.Attempt {
+		*w = worker{attempt: a.Attempt, saved: w.saved, work: w.saved}
+	}
+	c, saving := cfg.Checkpoint, cfg.Checkpoint.Interval > 0 && w.unsaved == cfg.Checkpoint.Interval
+	mhz, left := -1.0, w.work
+	for _, f := range cfg.Trace.Fragments[a.Task.Fragments.From:a.Task.Fragments.To] {
+		if saving || left >= 0 && left < f.Duration {
+			mhz = max(mhz, float64(f.CPU))
+		}
+		left -= f.Duration
+	}
+	if saving {
+		w.saving++
+	} else {
+		w.work, w.unsaved = w.work+1, w.unsaved+1
+	}
+	if w.unsaved == c.Interval && w.saving == c.Duration {
+		w.saved, w.unsaved, w.saving = w.work, 0, 0
+	}
+	return func(speed units.MHz) float64 {
+		if mhz < 0 {
+			return a.Task.Request.Cores.Float() * a.Task.Utilization * float64(speed)
+		}
+		return mhz
+	}
+}
+
+// demands returns what each attempt's replicas want in each millisecond, and checks that a
+// task completes exactly when its work is done.
+func demands(t *rapid.T, cfg *sim.Config, r *result) map[[2]int]func(units.MHz) float64 {
+	all, workers := map[[2]int]func(units.MHz) float64{}, make([]worker, len(r.tasks))
+	for _, a := range r.attempts {
+		w := &workers[a.Task.Row]
+		if w.attempt == a.Attempt {
+			continue // It is on several hosts.
+		}
+		for now := a.Start; now < a.End; now++ {
+			if all[[2]int{int(a.Task.Row), int(now)}] = w.step(cfg, a); (w.work == a.Task.Duration) != (now+1 == a.End && a.Outcome == sim.AttemptCompleted) {
+				t.Fatalf("at %v, %+v has done %v of %v", now, a, w.work, a.Task.Duration)
+			}
 		}
 	}
-	return task.Request.Cores.Float() * task.Utilization * float64(speed)
+	return all
 }
 
 func intensityAt(c *topology.Carbon, now units.Time) (intensity float64) {
@@ -81,6 +125,7 @@ func TestLazyMeteringEqualsStepping(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
 		cfg := anyRun(t)
 		r := run(t, cfg)
+		wants := demands(t, &cfg, r)
 		taskJoules, taskGrams := make([]float64, len(r.tasks)), make([]float64, len(r.tasks))
 		for h, host := range cfg.Topology.Hosts {
 			var joules, grams, usage, stolen, sampled float64
@@ -90,7 +135,7 @@ func TestLazyMeteringEqualsStepping(t *testing.T) {
 				for _, a := range r.attempts {
 					if int(a.Host) == h && a.Start <= now && now < a.End {
 						here = append(here, a)
-						demand += float64(a.Replicas) * demandAt(cfg.Trace, a.Task, now-a.Start, host.Speed)
+						demand += float64(a.Replicas) * wants[[2]int{int(a.Task.Row), int(now)}](host.Speed)
 						allocated += float64(a.Replicas) * a.Task.Request.Cores.Float()
 					}
 				}

@@ -17,8 +17,8 @@ type tally struct {
 	blockedFree float64 // millicores times ms
 	taskJoules  float64
 
-	waits, recorded waitList
-	slowdown        float64
+	recorded waitList
+	slowdown float64
 }
 
 // tallyUntil books the state in which the present instant ends, which holds until next.
@@ -51,6 +51,8 @@ func (r *run) endWarmupBy(at units.Time) {
 // tallyTask books a task that has ended.
 func (r *run) tallyTask(record *TaskRecord) {
 	s, source := &r.summary, record.Task
+	tenant := &r.tenants[source.Tenant]
+	tenant.tally(record)
 	s.Tasks++
 	s.States[record.State]++
 	s.Makespan = r.now
@@ -66,7 +68,7 @@ func (r *run) tallyTask(record *TaskRecord) {
 		}
 	}
 	if record.State == Completed && record.Ready >= r.Warmup {
-		r.tally.waits.add(record.Wait)
+		tenant.waits.add(record.Wait)
 		r.tally.slowdown += record.Slowdown()
 		if source.RecordedWait != units.Never {
 			r.tally.recorded.add(source.RecordedWait)
@@ -74,11 +76,11 @@ func (r *run) tallyTask(record *TaskRecord) {
 	}
 }
 
-// summarize completes the summary, given the sum of the hosts' accounts.
-func (r *run) summarize(hosts meter.Account) {
+// summarize completes the summary, given the sum of the hosts' accounts and the tenants' waits.
+func (r *run) summarize(hosts meter.Account, waits waitList) {
 	s, t := &r.summary, &r.tally
 	s.End, s.Metered = r.now, max(0, r.now-r.Warmup)
-	s.Wait, s.RecordedWait = t.waits.describe(), t.recorded.describe()
+	s.Wait, s.RecordedWait = waits.describe(), t.recorded.describe()
 	s.SlowdownMean = share(t.slowdown, float64(s.Wait.Count))
 
 	span, capacity := float64(s.Metered), r.Topology.Capacity()

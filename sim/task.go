@@ -15,10 +15,15 @@ type task struct {
 	scheduler.Task
 	record TaskRecord
 	energy meter.Energy
-	queued units.Time   // when it last entered the queue
-	began  units.Time   // when its last attempt did
+	saved  units.Time   // the work that earlier attempts have left it
 	loads  []meter.Load // of the attempt that is running; empty while it waits
 }
+
+// A stage names a task while it has made so many attempts. An event carries one, stays in
+// its heap if the task moves on, and is then ignored.
+type stage struct{ row, attempts int32 }
+
+func (t *task) stage() stage { return stage{int32(t.Row), t.record.Attempts} }
 
 // A taskPool holds the tasks that are live. It uses those that have ended again, so that
 // memory follows what is in the system and not the length of the trace.
@@ -27,12 +32,15 @@ type taskPool struct {
 	all     []*task
 	spare   []*task
 	tenants []scheduler.Tenant
+	cfg     *Config
 }
 
 func newTaskPool(cfg *Config) taskPool {
-	p := taskPool{byRow: make([]*task, len(cfg.Trace.Tasks))}
+	p := taskPool{byRow: make([]*task, len(cfg.Trace.Tasks)), cfg: cfg}
 	for i, name := range cfg.Trace.Tenants {
-		p.tenants = append(p.tenants, scheduler.Tenant{Name: name, Index: i})
+		terms := cfg.Tenants[name]
+		terms.Weight = cmp.Or(terms.Weight, 1)
+		p.tenants = append(p.tenants, scheduler.Tenant{Name: name, Index: i, Terms: terms})
 	}
 	return p
 }
@@ -53,9 +61,10 @@ func (p *taskPool) get(now units.Time, source *trace.Task) *task {
 		ID: source.ID, Row: int(source.Row), Tenant: &p.tenants[source.Tenant], Priority: source.Priority,
 		Replicas: int(source.Replicas), Request: source.Request, Estimate: source.Estimate,
 		Selector: source.Selector, AffinityGroup: source.AffinityGroup, Speed: source.Speed,
-		Ready: now, Attempt: 1,
+		IsolatedHosts: int(source.IsolatedHosts), Preemptible: source.Preemptible && p.cfg.MaxPreemptions > 0,
+		Ready: now, Attempt: 1, Expected: p.cfg.Checkpoint.Length(source.Estimate),
 	})
-	t.record, t.energy = newRecord(source), meter.Energy{}
+	t.record, t.energy, t.saved = newRecord(source), meter.Energy{}, 0
 	t.record.Ready = now
 	return t
 }
@@ -63,6 +72,14 @@ func (p *taskPool) get(now units.Time, source *trace.Task) *task {
 func (p *taskPool) put(t *task) {
 	p.byRow[t.Row], t.record.Task = nil, nil
 	p.spare = append(p.spare, t)
+}
+
+// at returns the task, if it is still at that stage.
+func (p *taskPool) at(s stage) *task {
+	if t := p.byRow[s.row]; t != nil && t.record.Attempts == s.attempts {
+		return t
+	}
+	return nil
 }
 
 // live returns the tasks that wait or run, by row.

@@ -3,7 +3,6 @@ package meter
 import (
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/topology"
-	"github.com/simctl/simctl/trace"
 )
 
 // A host integrates what one machine uses and draws. It lags behind the run's clock, and
@@ -51,12 +50,12 @@ func (s *runningSum) add(term units.MHz, sign int) {
 }
 
 // catchUp integrates over the fragments that have ended by now.
-func (h *host) catchUp(now units.Time, fragments []trace.Fragment) {
+func (h *host) catchUp(now units.Time, s *script) {
 	for h.until <= now {
 		h.integrate(h.until)
 		for _, l := range h.varying {
 			if l.until == h.since {
-				l.step(fragments)
+				l.step(s)
 			}
 		}
 		h.rate()
@@ -97,11 +96,11 @@ func (h *host) rate() {
 }
 
 // settle brings the host up to now, and books the energy since it last changed.
-func (h *host) settle(now units.Time, fragments []trace.Fragment) {
+func (h *host) settle(now units.Time, s *script) {
 	if now == h.changed {
 		return
 	}
-	h.catchUp(now, fragments)
+	h.catchUp(now, s)
 	h.integrate(now)
 	drawn := h.totals.minus(h.shared)
 	switch {

@@ -13,10 +13,10 @@ import (
 
 // A Meter measures every host of a run. The times that it is given must not go back.
 type Meter struct {
-	hosts     []host
-	grids     []*grid // by cluster
-	fragments []trace.Fragment
-	gauges    Gauges
+	hosts  []host
+	grids  []*grid // by cluster
+	script script
+	gauges Gauges
 }
 
 // State is what a host is doing at one moment.
@@ -34,8 +34,8 @@ type Gauges struct {
 }
 
 // New returns a meter at time zero, with every host up and idle.
-func New(topo *topology.Topology, tr *trace.Trace) *Meter {
-	m := &Meter{hosts: make([]host, len(topo.Hosts)), fragments: tr.Fragments}
+func New(topo *topology.Topology, tr *trace.Trace, checkpoints Checkpoints) *Meter {
+	m := &Meter{hosts: make([]host, len(topo.Hosts)), script: script{tr.Fragments, checkpoints}}
 	for _, c := range topo.Clusters {
 		m.grids = append(m.grids, newGrid(c.Carbon, tr.Origin))
 	}
@@ -50,7 +50,7 @@ func New(topo *topology.Topology, tr *trace.Trace) *Meter {
 // open readies a host for a change at now, which close ends.
 func (m *Meter) open(now units.Time, index int32) *host {
 	h := &m.hosts[index]
-	h.settle(now, m.fragments)
+	h.settle(now, &m.script)
 	m.count(h, -1)
 	return h
 }
@@ -74,7 +74,7 @@ func (m *Meter) count(h *host, sign int) {
 // Add starts a load.
 func (m *Meter) Add(now units.Time, l *Load) {
 	h := m.open(now, l.Host)
-	l.begin(now, h.Speed, m.fragments)
+	l.begin(now, h.Speed, &m.script)
 	l.start = h.perMillicore
 	h.Loads++
 	h.Allocated = h.Allocated.Plus(l.request())
@@ -127,7 +127,7 @@ func (m *Meter) Intensity(now units.Time, cluster int) float64 {
 // Read returns a host's totals from zero to now.
 func (m *Meter) Read(now units.Time, index int) Totals {
 	h := &m.hosts[index]
-	h.catchUp(now, m.fragments)
+	h.catchUp(now, &m.script)
 	totals, _ := h.totalsAt(now)
 	return totals
 }
@@ -135,6 +135,6 @@ func (m *Meter) Read(now units.Time, index int) Totals {
 // Final returns a host's account of a run that ends now.
 func (m *Meter) Final(now units.Time, index int) Account {
 	h := &m.hosts[index]
-	h.settle(now, m.fragments)
+	h.settle(now, &m.script)
 	return Account{Totals: h.totals, Idle: h.idle, Down: h.down, Allocation: h.allocation / float64(units.Core)}
 }
