@@ -83,6 +83,7 @@ linters:
           allow:
             - github.com/simctl/simctl/internal/
             - github.com/simctl/simctl/scheduler$
+            - github.com/simctl/simctl/scheduler/ordered$
           deny:
             - {pkg: github.com/simctl/simctl, desc: "a plug-in uses package scheduler, as a user's would"}
         sim:

@@ -59,6 +59,13 @@ func (p *Plan) Place(t *Task, among HostSet) bool {
 	return true
 }
 
+// Fits reports whether Place would find hosts for a task, its tenant's limit aside. It changes nothing.
+func (p *Plan) Fits(t *Task) bool {
+	fits := p.placer.place(p.now, t, nil)
+	p.placer.takeBack(t, len(t.placed))
+	return fits
+}
+
 // PlaceReplica is Place for the task's next replica alone. By the next commit, a task must
 // have all its replicas placed or none.
 func (p *Plan) PlaceReplica(t *Task, among HostSet) bool {

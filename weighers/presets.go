@@ -18,6 +18,8 @@ func presets() []scheduler.Plugin {
 			preset("FirstFit", "the first host in the topology that fits", 0),
 			scheduler.PresetPlugin("Random", "any host that fits, with equal chance", scheduler.Placement{Random: true}),
 			preset("Nomad", "the host with the highest bin-packing score", 1, binPack),
+			memorizing("TaskNumMemorizing"),
+			memorizing("GpuTaskMemorizing"),
 			scheduler.PresetPlugin("Kubernetes", "the least allocated and best balanced host", scheduler.Placement{
 				Weighers: []scheduler.Term{
 					{Weigher: leastAllocated.Choose(), Multiplier: 1, Unscaled: true},
@@ -26,6 +28,13 @@ func presets() []scheduler.Plugin {
 			}),
 		},
 	)
+}
+
+// memorizing returns one of two schedulers of OpenDC's. They differ there in whether GPUs must
+// fit, which here they always must.
+func memorizing(name string) scheduler.Plugin {
+	return preset(name, "ActiveServers, with greedy backfilling that passes a task at most 7 times", -1, instanceCount).
+		WithRules(scheduler.Rules{Backfill: scheduler.BackfillGreedy, MaxSkips: 7})
 }
 
 // opposites returns a preset and its inverse.

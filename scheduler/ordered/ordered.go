@@ -1,0 +1,165 @@
+// Package ordered makes a queue of any discipline that is an order of the waiting tasks. The
+// queue follows every one of scheduler.Rules: backfilling, depth, skips and partitions.
+//
+// It does not rescan a long queue. Tasks that must fare alike stand in one lane, a pass merges
+// the lanes, and it leaves a lane as soon as it knows that nothing in it can start.
+package ordered
+
+import (
+	"errors"
+
+	"github.com/simctl/simctl/scheduler"
+)
+
+// A Discipline orders tasks by their rank, and equal ranks by scheduler.ByArrival.
+type Discipline struct {
+	// Rank must not change while a task waits. Smaller goes first; nil ranks all alike.
+	Rank func(*scheduler.Task) int64
+	// Preempt, if the discipline can, is called under Rules.Preemption for a task that does not
+	// fit. It either evicts tasks of a larger rank and places t, or changes nothing. Where no filter
+	// applies, it must fail for every later task of a shape for which it has failed.
+	Preempt func(p *scheduler.Plan, t *scheduler.Task) (placed bool)
+	// Tracker, if not nil, is told of the running tasks.
+	Tracker scheduler.Tracker
+}
+
+// New returns a queue for one run, or an error if the rules do not go together.
+func New(d Discipline, rules scheduler.Rules) (scheduler.Queue, error) {
+	switch {
+	case rules.Preemption && d.Preempt == nil:
+		return nil, errors.New("this queue has no rule for preemption; set preemption to false, or choose a queue that has one, such as priority")
+	case rules.Preemption && rules.Backfill == scheduler.BackfillEasy:
+		return nil, errors.New("easy backfilling does not go with preemption, which would undo its reservations; choose none or greedy")
+	case !rules.Preemption:
+		d.Preempt = nil
+	}
+	if rules.Backfill != scheduler.BackfillGreedy {
+		rules.MaxSkips = 0
+	}
+	return &queue{
+		Discipline: d, rules: rules,
+		lanes: map[laneKey]*lane{}, kinds: map[*scheduler.Shape]*kind{}, named: map[string]*partition{},
+	}, nil
+}
+
+type queue struct {
+	Discipline
+	rules scheduler.Rules
+
+	lanes  map[laneKey]*lane
+	active []*lane // those that have tasks, and some that had
+	latest *lane   // the one last added to
+	kinds  map[*scheduler.Shape]*kind
+	named  map[string]*partition
+	parts  []*partition
+	spare  spares
+
+	running list // under BackfillEasy, by estimated end
+	pass
+}
+
+// A lane holds the waiting tasks that agree in a laneKey.
+type lane struct {
+	laneKey
+	list
+	listed   bool           // in queue.active
+	shortest scheduler.Time // no task in it is expected to take less
+	cursor   cursor         // of the present pass
+}
+
+type laneKey struct {
+	part   *partition
+	tenant *scheduler.Tenant // nil unless it has a limit
+	kind   *kind             // nil if the lane mixes shapes
+	spent  bool              // its tasks have been skipped Rules.MaxSkips times
+}
+
+// A kind is what the queue knows of one shape.
+type kind struct {
+	shape *scheduler.Shape
+	part  *partition
+	// While the pass is at this version, only tasks expected to take no longer than window can start.
+	version uint
+	window  scheduler.Time
+}
+
+func (q *queue) keyOf(t *scheduler.Task) key {
+	k := key{ready: t.Ready, row: int32(t.Row)}
+	if q.Rank != nil {
+		k.rank = q.Rank(t)
+	}
+	return k
+}
+
+func (q *queue) Add(t *scheduler.Task) {
+	e := entry{key: q.keyOf(t), task: t, expected: t.Expected}
+	limited, backfills := t.Tenant.Limit != nil, q.rules.Backfill != scheduler.BackfillNone
+	var to laneKey
+	if limited || backfills || q.rules.PartitionBy != "" || len(q.parts) == 0 {
+		e.kind = q.kindOf(t)
+		to.part = e.kind.part
+	} else {
+		to.part = q.parts[0]
+	}
+	if limited {
+		to.tenant = t.Tenant
+	}
+	// A bound on depth counts the tasks of every shape in their order, and keeps a pass short by itself.
+	if limited || backfills && q.rules.Depth == 0 {
+		to.kind = e.kind
+	}
+	q.file(e, to)
+}
+
+func (q *queue) kindOf(t *scheduler.Task) *kind {
+	k := q.kinds[t.Shape()]
+	if k == nil {
+		name := q.rules.Partition(t)
+		if q.named[name] == nil {
+			q.named[name] = new(partition)
+			q.parts = append(q.parts, q.named[name])
+		}
+		k = &kind{shape: t.Shape(), part: q.named[name]}
+		q.kinds[k.shape] = k
+	}
+	return k
+}
+
+func (q *queue) file(e entry, to laneKey) {
+	if q.latest == nil || q.latest.laneKey != to {
+		if q.latest = q.lanes[to]; q.latest == nil {
+			q.latest = &lane{laneKey: to}
+			q.lanes[to] = q.latest
+		}
+	}
+	l := q.latest
+	if !l.listed {
+		l.listed, q.active = true, append(q.active, l)
+	}
+	l.insert(e, &q.spare)
+	l.shortest = min(l.shortest, e.expected)
+	e.task.Note = l
+}
+
+func (q *queue) Remove(t *scheduler.Task) {
+	l := t.Note.(*lane)
+	l.remove(l.seek(q.keyOf(t)), &q.spare)
+}
+
+func (q *queue) Started(now scheduler.Time, t *scheduler.Task) {
+	if q.rules.Backfill == scheduler.BackfillEasy {
+		q.running.insert(entry{key: byEnd(t), task: t}, &q.spare)
+	}
+	if q.Tracker != nil {
+		q.Tracker.Started(now, t)
+	}
+}
+
+func (q *queue) Stopped(now scheduler.Time, t *scheduler.Task) {
+	if q.rules.Backfill == scheduler.BackfillEasy {
+		q.running.remove(q.running.seek(byEnd(t)), &q.spare)
+	}
+	if q.Tracker != nil {
+		q.Tracker.Stopped(now, t)
+	}
+}

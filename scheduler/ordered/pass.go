@@ -1,0 +1,230 @@
+package ordered
+
+import (
+	"slices"
+
+	"github.com/simctl/simctl/scheduler"
+)
+
+// A pass is the state of the queue's walk through its tasks.
+type pass struct {
+	plan    *scheduler.Plan
+	live    []*lane // those that may yet have a task to try
+	version uint    // rises whenever the hosts may have changed
+}
+
+// A partition is a part of the queue with its own blocked task. Its fields are about the present pass.
+type partition struct {
+	blocked bool // the pass is behind its blocked task
+	closed  bool
+	looked  int // at tasks behind the blocked one
+	reservation
+
+	started   bool
+	lastStart key
+}
+
+// noWindow is shorter than any task.
+const noWindow scheduler.Time = -1
+
+func (q *queue) Pass(p *scheduler.Plan) scheduler.Time {
+	q.plan = p
+	q.version++
+	// Without a depth, greedy treats the blocked task like those behind it.
+	alike := q.rules.Backfill == scheduler.BackfillGreedy && q.rules.Depth == 0
+	for _, part := range q.parts {
+		part.blocked, part.closed, part.looked, part.started, part.task = alike, false, 0, false, nil
+	}
+	q.active = slices.DeleteFunc(q.active, func(l *lane) bool {
+		l.listed = len(l.blocks) > 0
+		return !l.listed
+	})
+
+	for q.gather(nil); len(q.live) > 0; {
+		l, rival := q.first()
+		if l.part.blocked && !l.spent && q.skim(l, rival) {
+			continue
+		}
+		q.try(l)
+	}
+	if q.rules.MaxSkips > 0 {
+		q.countSkips()
+	}
+	return scheduler.Never
+}
+
+// gather puts the cursor of every lane that is worth a look at its first task, or its first from a key on.
+func (q *queue) gather(from *key) {
+	q.live = q.live[:0]
+	for _, l := range q.active {
+		if l.cursor = (cursor{}); len(l.blocks) == 0 || q.hopeless(l) {
+			continue
+		}
+		if from != nil {
+			l.cursor = l.seek(*from)
+		}
+		if l.at(l.cursor) != nil {
+			q.live = append(q.live, l)
+		}
+	}
+}
+
+// hopeless reports whether no task in a lane, which has some, can start or matter as the hosts stand.
+func (q *queue) hopeless(l *lane) bool {
+	switch {
+	case l.part.closed || l.tenant != nil && l.blocks[0][0].task.Held():
+		return true
+	case l.kind == nil || l.spent || !l.part.blocked || q.rules.Depth > 0:
+		return false
+	}
+	window := q.window(l.kind)
+	if window != noWindow && window != scheduler.Never && l.shortest <= window {
+		l.shortest = scheduler.Never // The bound may be one of a task that has left.
+		for _, block := range l.blocks {
+			for i := range block {
+				l.shortest = min(l.shortest, block[i].expected)
+			}
+		}
+	}
+	return window == noWindow || window < l.shortest
+}
+
+// window returns the longest that a task of this kind may be expected to take, if it is to start.
+func (q *queue) window(k *kind) scheduler.Time {
+	if k.version != q.version {
+		k.version, k.window = q.version, scheduler.Never
+		if q.Preempt == nil && q.plan.Lacks(k.shape) {
+			k.window = noWindow
+		}
+	}
+	return k.window
+}
+
+// first returns the live lane whose task is next, and the task that is next in any other lane, or nil.
+func (q *queue) first() (l *lane, rival *entry) {
+	var best *entry
+	for _, other := range q.live {
+		switch e := other.at(other.cursor); {
+		case best == nil || e.compare(best.key) < 0:
+			l, best, rival = other, e, best
+		case rival == nil || e.compare(rival.key) < 0:
+			rival = e
+		}
+	}
+	return l, rival
+}
+
+// skim moves past the tasks behind a blocked one that are known not to start, and reports
+// whether there were any. With a depth it counts them, and so stops at the rival's turn.
+func (q *queue) skim(l *lane, rival *entry) bool {
+	part, depth, from := l.part, q.rules.Depth, l.cursor
+	if q.hopeless(l) {
+		q.prune()
+		return true
+	}
+	for e := l.at(l.cursor); e != nil && e.expected > q.window(e.kind); e = l.at(l.cursor) {
+		if depth > 0 {
+			if rival != nil && rival.compare(e.key) < 0 {
+				break
+			}
+			if part.looked++; part.looked == depth {
+				part.closed = true
+				q.prune()
+				return true
+			}
+		}
+		l.cursor = l.next(l.cursor)
+	}
+	if l.at(l.cursor) == nil {
+		q.prune()
+	}
+	return l.cursor != from
+}
+
+// prune drops the lanes that the pass is done with.
+func (q *queue) prune() {
+	q.live = slices.DeleteFunc(q.live, func(l *lane) bool { return l.at(l.cursor) == nil || q.hopeless(l) })
+}
+
+// try deals with the task at a lane's cursor.
+func (q *queue) try(l *lane) {
+	e, part := *l.at(l.cursor), l.part
+	if part.blocked && q.rules.Depth > 0 {
+		part.looked++
+		part.closed = part.looked == q.rules.Depth
+	}
+	switch placed, preempted := q.place(&e, part); {
+	case placed:
+		l.cursor = l.remove(l.cursor, &q.spare)
+		part.started, part.lastStart = true, e.key
+		for _, victim := range q.plan.Commit() {
+			q.Add(victim)
+		}
+		q.version++
+		// Lanes that were left may be worth another look: victims free room, and every start
+		// changes where the tasks that a reservation refused would go.
+		if preempted || q.rules.Backfill == scheduler.BackfillEasy && q.anyBlocked() {
+			q.gather(&e.key)
+			return
+		}
+	case q.plan.Expire(e.task):
+		l.cursor = l.remove(l.cursor, &q.spare)
+	default:
+		l.cursor = l.next(l.cursor)
+		if !part.blocked && q.rules.Backfill == scheduler.BackfillEasy {
+			part.block(e.task)
+		}
+		part.blocked = true
+		part.closed = part.closed || l.spent || q.rules.Backfill == scheduler.BackfillNone
+	}
+	q.prune()
+}
+
+func (q *queue) anyBlocked() bool {
+	return slices.ContainsFunc(q.parts, func(part *partition) bool { return part.blocked })
+}
+
+// place puts a task in the plan if it may start. If not, it notes what that shows of the task's kind.
+func (q *queue) place(e *entry, part *partition) (placed, preempted bool) {
+	p, t := q.plan, e.task
+	if q.rules.Backfill == scheduler.BackfillEasy {
+		return q.placeEasy(e, part), false
+	}
+	if p.Place(t, nil) {
+		return true, false
+	}
+	if q.Preempt != nil && q.Preempt(p, t) {
+		return true, true
+	}
+	if !p.Filtered() {
+		q.narrow(e.kind, noWindow)
+	}
+	return false, false
+}
+
+func (q *queue) narrow(k *kind, window scheduler.Time) {
+	if k != nil {
+		k.version, k.window = q.version, window
+	}
+}
+
+// countSkips counts this pass against the tasks that later ones have started ahead of. Each is
+// counted at most MaxSkips times before it moves to a lane of spent tasks, so this is cheap.
+func (q *queue) countSkips() {
+	for _, l := range q.active {
+		if l.spent || !l.part.started {
+			continue
+		}
+		to := l.laneKey
+		to.spent = true
+		for c := (cursor{}); l.at(c) != nil && l.at(c).compare(l.part.lastStart) < 0; {
+			e := l.at(c)
+			if e.skips++; e.skips < q.rules.MaxSkips {
+				c = l.next(c)
+				continue
+			}
+			q.file(*e, to)
+			c = l.remove(c, &q.spare)
+		}
+	}
+}

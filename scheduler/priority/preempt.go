@@ -1,0 +1,145 @@
+package priority
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/simctl/simctl/scheduler"
+)
+
+// A preemptor makes room for a task by evicting less important ones.
+type preemptor struct {
+	priorities []int64 // that running, preemptible tasks have, in rising order
+	tasks      []int   // with each of them
+
+	trial, best, evicted []*scheduler.Task
+}
+
+func (e *preemptor) Started(_ scheduler.Time, t *scheduler.Task) {
+	if !t.Preemptible {
+		return
+	}
+	i, known := slices.BinarySearch(e.priorities, t.Priority)
+	if !known {
+		e.priorities, e.tasks = slices.Insert(e.priorities, i, t.Priority), slices.Insert(e.tasks, i, 0)
+	}
+	e.tasks[i]++
+}
+
+func (e *preemptor) Stopped(_ scheduler.Time, t *scheduler.Task) {
+	if !t.Preemptible {
+		return
+	}
+	i, _ := slices.BinarySearch(e.priorities, t.Priority)
+	if e.tasks[i]--; e.tasks[i] == 0 {
+		e.priorities, e.tasks = slices.Delete(e.priorities, i, i+1), slices.Delete(e.tasks, i, i+1)
+	}
+}
+
+// place finds room for one replica after another, and evicts nobody unless all get some.
+func (e *preemptor) place(p *scheduler.Plan, t *scheduler.Task) bool {
+	if len(e.priorities) == 0 || e.priorities[0] >= t.Priority {
+		return false
+	}
+	mark := p.Mark()
+	e.evicted = e.evicted[:0]
+	for range t.Replicas {
+		if p.PlaceReplica(t, nil) {
+			continue
+		}
+		host := e.chooseHost(p, t)
+		if host == nil {
+			p.Undo(mark)
+			return false
+		}
+		for _, victim := range e.best {
+			p.Evict(victim)
+		}
+		e.evicted = append(e.evicted, e.best...)
+		p.PlaceReplicaOn(t, host)
+	}
+	// A gang that was evicted for a later replica may have made an earlier victim needless.
+	// A filter might not have let t go where it did beside that victim, so it is left at that.
+	if t.Replicas > 1 && !p.Filtered() {
+		slices.SortFunc(e.evicted, byImportance)
+		for _, victim := range e.evicted {
+			p.Restore(victim)
+		}
+	}
+	return true
+}
+
+// chooseHost returns the host where t's next replica does least harm, or nil. Its victims are in e.best.
+func (e *preemptor) chooseHost(p *scheduler.Plan, t *scheduler.Task) (chosen *scheduler.HostView) {
+	var least harm
+	hosts := p.Hosts()
+	for i := range hosts {
+		h := &hosts[i]
+		if !e.findVictims(p, t, h) {
+			continue
+		}
+		if harm := harmTo(e.trial); chosen == nil || harm.compare(least) < 0 {
+			chosen, least, e.best, e.trial = h, harm, e.trial, e.best
+		}
+	}
+	return chosen
+}
+
+// findVictims removes all less important tasks from a host, and then puts back each that leaves
+// room for t, the most important first. It reports whether t fits, with the victims in e.trial.
+func (e *preemptor) findVictims(p *scheduler.Plan, t *scheduler.Task, h *scheduler.HostView) bool {
+	e.trial = e.trial[:0]
+	room := h.Limit().Minus(h.Allocated())
+	for _, other := range h.Replicas() {
+		if other.Priority < t.Priority && other.Preemptible {
+			e.trial, room = append(e.trial, other), room.Plus(other.Request)
+		}
+	}
+	if len(e.trial) == 0 || !room.Covers(t.Request) || !t.Selector.Matches(h.Labels) {
+		return false
+	}
+	slices.SortFunc(e.trial, byImportance)
+	e.trial = slices.Compact(e.trial)
+
+	defer p.Undo(p.Mark())
+	for _, other := range e.trial {
+		p.Evict(other)
+	}
+	if !p.Eligible(t, h) {
+		return false
+	}
+	e.trial = slices.DeleteFunc(e.trial, func(other *scheduler.Task) (spared bool) {
+		mark := p.Mark()
+		if spared = p.Restore(other) && p.Eligible(t, h); !spared {
+			p.Undo(mark)
+		}
+		return spared
+	})
+	return len(e.trial) > 0
+}
+
+// byImportance puts the highest priority first, and then the longest running.
+func byImportance(a, b *scheduler.Task) int {
+	return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.Start, b.Start), scheduler.ByArrival(a, b))
+}
+
+// harm is what Kubernetes compares sets of victims by.
+type harm struct {
+	top     int64
+	sum     float64 // of the priorities, each raised by 2^31 so that one more victim always counts for more
+	victims int
+	start   scheduler.Time // of the longest running among the most important
+}
+
+// harmTo takes victims in order of importance.
+func harmTo(victims []*scheduler.Task) harm {
+	h := harm{top: victims[0].Priority, victims: len(victims), start: victims[0].Start}
+	for _, victim := range victims {
+		h.sum += float64(victim.Priority) + 1<<31
+	}
+	return h
+}
+
+func (a harm) compare(b harm) int {
+	return cmp.Or(cmp.Compare(a.top, b.top), cmp.Compare(a.sum, b.sum), cmp.Compare(a.victims, b.victims), cmp.Compare(b.start, a.start))
+}

@@ -1,0 +1,21 @@
+// Package priority is the queue that serves the most important task first, and may preempt
+// as the Kubernetes scheduler does.
+package priority
+
+import (
+	"github.com/simctl/simctl/scheduler"
+	"github.com/simctl/simctl/scheduler/ordered"
+)
+
+// Plugin describes the queue.
+func Plugin() scheduler.Plugin {
+	return scheduler.QueuePlugin("priority", "the largest priority first; with preemption, it evicts as Kubernetes does", scheduler.NoOptions{},
+		func(_ scheduler.NoOptions, rules scheduler.Rules) (scheduler.Queue, error) {
+			d := ordered.Discipline{Rank: func(t *scheduler.Task) int64 { return ^t.Priority }}
+			if rules.Preemption {
+				p := new(preemptor)
+				d.Preempt, d.Tracker = p.place, p
+			}
+			return ordered.New(d, rules)
+		})
+}
