@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -31,9 +32,35 @@ func listPlugins(title string, plugins []scheduler.Plugin) string {
 	var lines rows
 	for _, plugin := range plugins {
 		lines.add(plugin.Name, "%s", plugin.Help)
+		if plugin.Rules != nil || plugin.Kind == scheduler.KindQueue {
+			lines.add("", "by default %s", describeRules(plugin))
+		}
 		for _, option := range experiments.PluginOptions(plugin) {
 			lines.add("  "+option.Key, "%s (%s)", option.Help, option.Accepts)
 		}
 	}
 	return fmt.Sprintf("%s:\n%s", title, lines)
+}
+
+// describeRules spells the defaults that a queue or preset brings, as settings of the scheduler.
+func describeRules(plugin scheduler.Plugin) string {
+	rules := cmp.Or(plugin.Rules, new(scheduler.Rules))
+	var options string
+	if rules.MaxSkips > 0 {
+		options += fmt.Sprintf(", max_skips: %d", rules.MaxSkips)
+	}
+	if rules.Depth > 0 {
+		options += fmt.Sprintf(", depth: %d", rules.Depth)
+	}
+	text := fmt.Sprintf("backfill: %s", rules.Backfill)
+	if options != "" {
+		text = fmt.Sprintf("backfill: {name: %s%s}", rules.Backfill, options)
+	}
+	if rules.Preemption || plugin.Kind == scheduler.KindQueue {
+		text += fmt.Sprintf(", preemption: %t", rules.Preemption)
+	}
+	if rules.PartitionBy != "" {
+		text += ", partition_by: " + rules.PartitionBy
+	}
+	return text
 }

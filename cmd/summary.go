@@ -19,8 +19,8 @@ func describeResults(experiment *experiments.Experiment, results []experiments.R
 		return describeSweep(experiment, results) + closing + "For confidence intervals and differences:\n  simctl compare " + shellWord(experiment.Out) + "\n"
 	}
 	run, summary := results[0].Run, figures{results[0].Record.Summary}
-	return fmt.Sprintf("%s: %s on %s (run %s)\n\n%s\n%s", experiment.Name, count(summary.whole("tasks"), "task"),
-		count(run.Hosts, "host"), run.ID, summary.rows(), closing)
+	return fmt.Sprintf("%s: %s on %s (run %s)\n\n%s\n%s%s", experiment.Name, count(summary.whole("tasks"), "task"),
+		count(run.Hosts, "host"), run.ID, summary.rows(), describeTenants(experiment.Out, run.ID), closing)
 }
 
 func describeWork(results []experiments.Result, audited bool, took time.Duration) string {
@@ -72,10 +72,7 @@ func (f figures) rows() rows {
 	if f.has("carbon_kg") {
 		lines.add("Carbon", "%s kg", figure(f.value("carbon_kg")))
 	}
-	if n := f.whole("host_failures"); n > 0 {
-		lines.add("Failures", "%s, %s, %s core-hours lost", count(n, "host outage"),
-			count(f.whole("task_failures"), "task interruption"), figure(f.value("lost_core_hours")))
-	}
+	f.addInterruptions(&lines)
 	if f.has("deadlines_missed") {
 		lines.add("Deadlines", "%s missed", commas(f.whole("deadlines_missed")))
 	}
@@ -86,7 +83,7 @@ func (f figures) rows() rows {
 var shortfalls = [][2]string{
 	{"rejected", "could never be placed"},
 	{"failed", "interrupted max_failures times"},
-	{"expired", "waited too long"},
+	{"expired", "waited max_wait"},
 	{"skipped", "a parent did not complete"},
 	{"unfinished", "the run ended first"},
 }
@@ -142,6 +139,22 @@ func (f figures) addUsage(lines *rows) {
 	}
 	lines.add("Allocated", "%s", shares)
 	lines.add("Active hosts", "mean %s, at most %s", figure(f.value("hosts_active_mean")), commas(f.whole("hosts_active_max")))
+}
+
+// addInterruptions gives the lost work on the last of its lines.
+func (f figures) addInterruptions(lines *rows) {
+	outages, preemptions := f.whole("host_failures"), f.whole("preemptions")
+	failures := count(outages, "host outage") + ", " + count(f.whole("task_failures"), "task interruption")
+	lost := figure(f.value("lost_core_hours")) + " core-hours lost"
+	switch {
+	case outages > 0 && preemptions > 0:
+		lines.add("Failures", "%s", failures)
+		lines.add("Preemptions", "%s; %s to these and to failures", commas(preemptions), lost)
+	case outages > 0:
+		lines.add("Failures", "%s, %s", failures, lost)
+	case preemptions > 0:
+		lines.add("Preemptions", "%s, with %s", commas(preemptions), lost)
+	}
 }
 
 func energy(kWh float64) string {

@@ -27,6 +27,7 @@ var sweepColumns = []sweepColumn{
 	{"energy", "energy_kwh", energy, false},
 	{"carbon", "carbon_kg", func(kg float64) string { return figure(kg) + " kg" }, true},
 	{"interruptions", "task_failures", figure, true},
+	{"preemptions", "preemptions", figure, true},
 }
 
 // describeSweep gives a line to each combination, and says which runs' tasks did not complete.

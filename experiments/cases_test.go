@@ -1,12 +1,14 @@
 package experiments_test
 
 import (
+	"bytes"
 	"encoding/csv"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/simctl/simctl/experiments"
@@ -23,34 +25,66 @@ func TestKnownAnswers(t *testing.T) {
 	for _, path := range paths {
 		folder := filepath.Dir(path)
 		t.Run(filepath.Base(folder), func(t *testing.T) {
-			e, err := experiments.Load(t.Context(), path, experiments.DefaultRegistry())
+			e, err := runAudited(t, path)
 			if err != nil {
 				t.Fatal(err)
 			}
-			e.Out = t.TempDir()
-			if _, err := e.Execute(t.Context(), experiments.Options{Audit: true}); err != nil {
-				t.Fatal(err)
-			}
 			for _, table := range []string{"tasks", "hosts"} {
-				written := parquettest.ReadFile(t, filepath.Join(e.Out, table, e.Runs[0].ID+".parquet"))
-				expectCells(t, written.Rows, filepath.Join(folder, "expected-"+table+".csv"))
+				expectCells(t, rowsOf(t, e, table), filepath.Join(folder, "expected-"+table+".csv"))
 			}
 		})
 	}
 }
 
+// runAudited runs an experiment file into a new folder.
+func runAudited(t *testing.T, path string) (*experiments.Experiment, error) {
+	e, err := experiments.Load(t.Context(), path, experiments.DefaultRegistry())
+	if err != nil {
+		return nil, err
+	}
+	e.Out = t.TempDir()
+	_, err = e.Execute(t.Context(), experiments.Options{Audit: true})
+	return e, err
+}
+
+// rowsOf returns a table's rows of every run. Each also has its run's labels, under the swept keys.
+func rowsOf(t *testing.T, e *experiments.Experiment, table string) (rows []parquettest.Row) {
+	if table == "summary" {
+		return parquettest.ReadFile(t, filepath.Join(e.Out, "summary.parquet")).Rows
+	}
+	for _, run := range e.Runs {
+		for _, row := range parquettest.ReadFile(t, filepath.Join(e.Out, table, run.ID+".parquet")).Rows {
+			for i, axis := range e.Axes {
+				row[axis.Key] = run.Values[i].Label
+			}
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// readCSV returns a file's header and its other rows, without the spaces around cells.
+func readCSV(t *testing.T, path string) (columns []string, records [][]string) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	reader := csv.NewReader(bytes.NewReader(text))
+	reader.TrimLeadingSpace = true
+	if records, err = reader.ReadAll(); err != nil || len(records) == 0 {
+		t.Fatalf("%s is not CSV with a header: %v", path, err)
+	}
+	for _, record := range records {
+		for i, cell := range record {
+			record[i] = strings.TrimSpace(cell)
+		}
+	}
+	return records[0], records[1:]
+}
+
 // expectCells matches rows by the file's first column, and checks each cell that is not empty.
 func expectCells(t *testing.T, rows []parquettest.Row, path string) {
-	file, err := os.Open(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = file.Close() }()
-	records, err := csv.NewReader(file).ReadAll()
-	if err != nil {
-		t.Fatal(err)
-	}
-	columns, records := records[0], records[1:]
+	columns, records := readCSV(t, path)
 	if len(rows) != len(records) {
 		t.Errorf("%d rows were written, and %s has %d", len(rows), path, len(records))
 	}
@@ -60,18 +94,21 @@ func expectCells(t *testing.T, rows []parquettest.Row, path string) {
 	}
 	for _, record := range records {
 		for i, want := range record {
-			if got := byKey[record[0]][columns[i]]; want != "" && !cellMatches(got, want) {
+			if got := byKey[record[0]][columns[i]]; want != "" && !cellMatches(got, want, 0.001, 0) { // The answers have three decimals.
 				t.Errorf("%s: %s is %v, want %s", record[0], columns[i], got, want)
 			}
 		}
 	}
 }
 
-// cellMatches allows a float only the rounding of the answers, which have three decimals.
-func cellMatches(got any, want string) bool {
-	if x, ok := got.(float64); ok {
-		y, err := strconv.ParseFloat(want, 64)
-		return err == nil && math.Abs(x-y) <= 0.001
+// cellMatches allows a float an absolute and a relative error.
+func cellMatches(got any, want string, absolute, relative float64) bool {
+	switch got := got.(type) {
+	case nil:
+		return want == "null"
+	case float64:
+		x, err := strconv.ParseFloat(want, 64)
+		return err == nil && math.Abs(got-x) <= absolute+relative*math.Abs(x)
 	}
 	return fmt.Sprint(got) == want
 }

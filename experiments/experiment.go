@@ -75,14 +75,14 @@ func (e *Experiment) plan(ctx context.Context, root *settings.Node, overrides []
 	e.Axes = e.sweep.Axes
 	seeds := e.sweep.Seeds
 	e.Runs = make([]*Run, e.sweep.Combinations*len(seeds))
-	warnings := make([][]string, e.sweep.Combinations)
+	warnings, effects := make([][]string, e.sweep.Combinations), make([][]settings.Effect, e.sweep.Combinations)
 	err = inParallel(ctx, e.sweep.Combinations, 0, func(i int) error {
 		values := e.sweep.Values(i)
 		r, err := e.resolve(i)
 		if err != nil {
 			return e.blame(values, err)
 		}
-		if warnings[i] = r.warnings; i == 0 {
+		if warnings[i], effects[i] = r.warnings, r.effects; i == 0 {
 			e.Name = r.Name
 		}
 		hosts, capacity := r.Topology.Size()
@@ -98,7 +98,7 @@ func (e *Experiment) plan(ctx context.Context, root *settings.Node, overrides []
 		return err
 	}
 	e.Out = filepath.Join(filepath.Dir(e.path), "results", e.Name)
-	e.warn(append(slices.Concat(warnings...), e.sweep.Warnings()...))
+	e.warn(slices.Concat(slices.Concat(warnings...), settings.Unused(slices.Concat(effects...)), e.sweep.Warnings()))
 	e.warnOfTwins()
 	return nil
 }

@@ -76,6 +76,7 @@ type resolved struct {
 	spec.Experiment
 	identity identity
 	warnings []string
+	effects  []settings.Effect
 }
 
 func (e *Experiment) resolve(combination int) (*resolved, error) {
@@ -87,7 +88,7 @@ func (e *Experiment) resolve(combination int) (*resolved, error) {
 	if err := decoder.Decode(tree, &r.Experiment); err != nil {
 		return nil, err
 	}
-	r.warnings = decoder.Warnings
+	r.warnings, r.effects = decoder.Warnings, decoder.Effects
 	r.identity, err = identify(&r.Run, &e.files)
 	return r, err
 }

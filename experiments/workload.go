@@ -1,6 +1,8 @@
 package experiments
 
 import (
+	"slices"
+
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/experiments/internal/spec"
 	"github.com/simctl/simctl/internal/input"
@@ -33,5 +35,5 @@ func LoadWorkload(path string, seed int64, set []string) (*trace.Trace, []string
 		return nil, nil, err
 	}
 	tr, warnings, err := file.Workload.Load(seed, units.Resources{Cores: 1000 * units.Core}, new(library))
-	return tr, append(decoder.Warnings, warnings...), err
+	return tr, slices.Concat(decoder.Warnings, settings.Unused(decoder.Effects), warnings), err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/simctl/simctl/internal/label"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/output"
+	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim"
 	"github.com/simctl/simctl/topology"
 	"github.com/simctl/simctl/trace"
@@ -69,6 +70,14 @@ func fullRun(t testing.TB) fixture {
 				send(s.Outage, sim.OutageRecord{Host: 1, Start: 4000, End: 4300}),
 				send(s.ClusterSample, sim.Sample{Time: 60000}, sample),
 				send(s.HostSample, sim.Sample{Time: 60000}, sample),
+				send(s.Tenant, sim.TenantRecord{}, sim.TenantRecord{
+					Tenant: 1, Tasks: 21, States: [...]int{1, 2, 3, 4, 5, 6}, Wait: sim.Waits{Count: 1, Mean: 40, P50: 50, P95: 95, P99: 99, Max: 100},
+					CoreHours: 7.5, GPUHours: 8.5, Preemptions: 9, DominantShare: figure(0.25),
+				}),
+				send(s.TenantSample, sim.TenantSample{Time: 60000}, sim.TenantSample{
+					Time: 60000, Tenant: 1, TasksRunning: 1, TasksWaiting: 2, TasksCompleted: 3, Allocated: sample.Allocated, DominantShare: 0.25,
+					Standing: scheduler.Standing{FairShare: figure(0.5), GuaranteeUsed: figure(1.5), HostsHeld: figure(4)},
+				}),
 			)
 		},
 		summary: sim.Summary{
@@ -81,6 +90,8 @@ func fullRun(t testing.TB) fixture {
 		},
 	}
 }
+
+func figure(value float64) scheduler.Figure { return scheduler.Figure{Value: value, Valid: true} }
 
 // emptyRun has no tasks, calendar, carbon or GPUs, and emits nothing.
 func emptyRun() fixture {

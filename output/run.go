@@ -32,11 +32,17 @@ var runTables = []struct {
 	{"outages", false, func(out io.Writer, r *table.Run, s *sim.Sink) io.Closer {
 		return attach(out, r.Outages(), &s.Outage)
 	}},
+	{"tenants", false, func(out io.Writer, r *table.Run, s *sim.Sink) io.Closer {
+		return attach(out, r.Tenants(), &s.Tenant)
+	}},
 	{"cluster_samples", false, func(out io.Writer, r *table.Run, s *sim.Sink) io.Closer {
 		return attach(out, r.ClusterSamples(), &s.ClusterSample)
 	}},
 	{"host_samples", true, func(out io.Writer, r *table.Run, s *sim.Sink) io.Closer {
 		return attach(out, r.HostSamples(), &s.HostSample)
+	}},
+	{"tenant_samples", true, func(out io.Writer, r *table.Run, s *sim.Sink) io.Closer {
+		return attach(out, r.TenantSamples(), &s.TenantSample)
 	}},
 }
 

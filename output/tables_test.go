@@ -62,6 +62,24 @@ func wantRows() map[string][]row {
 		"outages":         {{"run": "r1", "host": "b-0", "start_ms": 4000, "end_ms": 4300}},
 		"cluster_samples": samples("cluster", "dark", "green"),
 		"host_samples":    samples("host", "a-0", "b-0"),
+		"tenants": {{
+			"run": "r1", "tenant": "default", "tasks": 0, "completed": 0, "rejected": 0, "failed": 0, "expired": 0, "skipped": 0, "unfinished": 0,
+			"wait_mean_s": nil, "wait_p50_s": nil, "wait_p95_s": nil, "wait_p99_s": nil, "wait_max_s": nil,
+			"core_hours": 0.0, "gpu_hours": 0.0, "dominant_share": nil, "preemptions": 0,
+		}, {
+			"run": "r1", "tenant": "physics", "tasks": 21, "completed": 1, "rejected": 2, "failed": 3, "expired": 4, "skipped": 5, "unfinished": 6,
+			"wait_mean_s": 40.0, "wait_p50_s": 50.0, "wait_p95_s": 95.0, "wait_p99_s": 99.0, "wait_max_s": 100.0,
+			"core_hours": 7.5, "gpu_hours": 8.5, "dominant_share": 0.25, "preemptions": 9,
+		}},
+		"tenant_samples": {{
+			"run": "r1", "time_ms": 60000, "timestamp": 1_700_000_060_000, "tenant": "default",
+			"tasks_running": 0, "tasks_waiting": 0, "tasks_completed": 0, "cores_allocated": 0.0, "memory_allocated_mib": 0, "gpus_allocated": 0.0,
+			"dominant_share": 0.0, "fair_share": nil, "guarantee_used": nil, "hosts_held": nil,
+		}, {
+			"run": "r1", "time_ms": 60000, "timestamp": 1_700_000_060_000, "tenant": "physics",
+			"tasks_running": 1, "tasks_waiting": 2, "tasks_completed": 3, "cores_allocated": 7.5, "memory_allocated_mib": 2560, "gpus_allocated": 1.25,
+			"dominant_share": 0.25, "fair_share": 0.5, "guarantee_used": 1.5, "hosts_held": 4,
+		}},
 		"summary": {{
 			"run": "r0", "seed": 42, "tasks": 0, "completed": 0, "rejected": 0, "failed": 0, "expired": 0, "skipped": 0, "unfinished": 0,
 			"makespan_s": 0.0, "wait_mean_s": nil, "wait_p50_s": nil, "wait_p95_s": nil, "wait_p99_s": nil, "wait_max_s": nil,

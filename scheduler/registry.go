@@ -37,9 +37,17 @@ type Plugin struct {
 	Help string // one line
 	// Rules are the defaults that a queue or a preset brings; a preset's come before a queue's.
 	Rules *Rules
+	// Traits are a queue's.
+	Traits Traits
 
 	options func() any
 	build   func(options any, rules Rules) (any, error)
+}
+
+// Traits say which settings a queue acts on, so that users can be warned of the others.
+type Traits struct {
+	Weight, Guarantee, IsolatedHosts bool // it reads that one of a tenant's Terms
+	PicksHosts                       bool // by its own rule, and not by the placement's weighers
 }
 
 // NoOptions is the options of a plug-in that has none.
@@ -78,6 +86,12 @@ func PresetPlugin(name, help string, placement Placement) Plugin {
 // WithRules returns a queue or a preset that brings these default rules.
 func (p Plugin) WithRules(rules Rules) Plugin {
 	p.Rules = &rules
+	return p
+}
+
+// WithTraits returns a queue that declares these traits.
+func (p Plugin) WithTraits(traits Traits) Plugin {
+	p.Traits = traits
 	return p
 }
 

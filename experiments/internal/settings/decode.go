@@ -14,6 +14,7 @@ import (
 type Decoder struct {
 	Registry *scheduler.Registry // what Choosers choose from
 	Warnings []string
+	Effects  []Effect // of the settings that matter only beside certain others
 }
 
 // Warn notes a setting that is accepted but has no effect.
@@ -163,8 +164,8 @@ func (d *Decoder) decodeChoice(n *Node, fields []Field, family Family) error {
 
 	known = append(known, keysOf(Fields(choice.Options))...)
 	for _, key := range n.Keys {
-		if family.Lenient && !slices.Contains(known, key) && slices.Contains(family.keys(), key) {
-			d.Warn(n.placeOf(key), "the %s %s ignores this setting", family.Noun, choice.Name)
+		if family.Lenient && slices.Contains(family.keys(), key) {
+			d.WarnUnless(slices.Contains(known, key), n.placeOf(key), "the %s %s ignores this setting", family.Noun, choice.Name)
 			known = append(known, key)
 		}
 	}

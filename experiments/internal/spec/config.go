@@ -41,19 +41,20 @@ func (r *Run) Config(seed int64, files Files, workloads Workloads) (sim.Config, 
 		}
 	}
 	config := sim.Config{
-		Topology:    hosts,
-		Trace:       tasks,
-		Policy:      r.Scheduler.policy(),
-		Failures:    failures.model,
-		Seed:        seed,
-		MaxFailures: r.MaxFailures,
-		Interval:    r.Output.Interval,
+		Topology:       hosts,
+		Trace:          tasks,
+		Policy:         r.Scheduler.policy(),
+		Failures:       failures.model,
+		Seed:           seed,
+		MaxFailures:    r.MaxFailures,
+		MaxPreemptions: valueOr(r.MaxPreemptions, defaultMaxPreemptions),
+		Tenants:        r.Tenants.terms(),
+		Until:          valueOr(r.Until, 0),
+		Interval:       r.Output.Interval,
+		Warmup:         valueOr(r.Output.Warmup, 0),
 	}
-	if r.Until != nil {
-		config.Until = *r.Until
+	if c := r.Checkpoint; c != nil {
+		config.Checkpoint = sim.Checkpoint{Interval: c.Interval, Duration: c.Duration}
 	}
-	if r.Output.Warmup != nil {
-		config.Warmup = *r.Output.Warmup
-	}
-	return config, slices.Concat(warnings, failures.warnings), nil
+	return config, slices.Concat(warnings, failures.warnings, r.Tenants.absentFrom(tasks)), nil
 }

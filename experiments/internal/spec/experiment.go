@@ -3,6 +3,7 @@
 package spec
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,18 +25,32 @@ type Experiment struct {
 
 // Run is the settings that decide a run.
 type Run struct {
-	Topology    Topology    `yaml:"topology" required:"true" file:"true" help:"the clusters and their hosts, or the path of a file that lists them"`
-	Workload    Workload    `yaml:"workload" required:"true" help:"the trace of tasks to replay, or just its path"`
-	Scheduler   Scheduler   `yaml:"scheduler" help:"how tasks are ordered and placed, or just a preset's name"`
-	Failures    []Failure   `yaml:"failures" none:"true" help:"the sources of host outages"`
-	MaxFailures int         `yaml:"max_failures" default:"10" min:"1" max:"1000000000" help:"a task fails once outages have interrupted it this often"`
-	Contention  string      `yaml:"contention" default:"ignore" enum:"ignore" help:"what an overloaded host does to its tasks"`
-	Until       *units.Time `yaml:"until" none:"true" above:"0" help:"ends the run at exactly this time; by default it ends with its last task"`
-	Output      Output      `yaml:"output" help:"what is recorded"`
+	Topology  Topology  `yaml:"topology" required:"true" file:"true" help:"the clusters and their hosts, or the path of a file that lists them"`
+	Workload  Workload  `yaml:"workload" required:"true" help:"the trace of tasks to replay, or just its path"`
+	Scheduler Scheduler `yaml:"scheduler" help:"how tasks are ordered and placed, or just a preset's name"`
+	Tenants   Tenants   `yaml:"tenants" none:"true" help:"the terms of tenants, by name"`
+
+	Failures       []Failure   `yaml:"failures" none:"true" help:"the sources of host outages"`
+	MaxFailures    int         `yaml:"max_failures" default:"10" min:"1" max:"1000000000" help:"a task fails once outages have interrupted it this often"`
+	MaxPreemptions *int        `yaml:"max_preemptions" min:"0" max:"1000000000" help:"a task is safe once it has been preempted this often; by default 100"`
+	Checkpoint     *Checkpoint `yaml:"checkpoint" none:"true" help:"has every task save its work now and then"`
+
+	Contention string      `yaml:"contention" default:"ignore" enum:"ignore" help:"what an overloaded host does to its tasks"`
+	Until      *units.Time `yaml:"until" none:"true" above:"0" help:"ends the run at exactly this time; by default it ends with its last task"`
+	Output     Output      `yaml:"output" help:"what is recorded"`
 }
 
-// Complete names the experiment after its file, unless it has a name.
-func (e *Experiment) Complete(*settings.Decoder) error {
+// Checkpoint says how tasks save their work.
+type Checkpoint struct {
+	Interval units.Time `yaml:"interval" required:"true" min:"1ms" help:"the work between checkpoints"`
+	Duration units.Time `yaml:"duration" help:"how long a task stops working for each"`
+}
+
+const defaultMaxPreemptions = 100
+
+// Complete names the experiment after its file, unless it has a name, and checks the
+// settings that depend on each other.
+func (e *Experiment) Complete(d *settings.Decoder) error {
 	if !e.Has("name") {
 		file := filepath.Base(e.Place().File)
 		e.Name = strings.TrimSuffix(file, filepath.Ext(file))
@@ -46,6 +61,14 @@ func (e *Experiment) Complete(*settings.Decoder) error {
 	if warmup := e.Output.Warmup; warmup != nil && e.Until != nil && *warmup >= *e.Until {
 		return e.Output.At("warmup").Errorf("found %s, want less than until (%s), or nothing is left to measure", *warmup, *e.Until)
 	}
+	if e.Has("max_preemptions") {
+		d.WarnUnless(e.Scheduler.Preemption, e.At("max_preemptions"), "this setting has no effect, since scheduler.preemption is false")
+	}
+	if e.MaxPreemptions = cmp.Or(e.MaxPreemptions, new(defaultMaxPreemptions)); !e.Scheduler.Preemption {
+		e.MaxPreemptions = nil
+	}
+	e.Scheduler.checkPartitions(d, e.Topology.labels())
+	e.Tenants.checkTerms(d, e.Scheduler.Queue.choice.Plugin)
 	return nil
 }
 

@@ -4,33 +4,45 @@ import (
 	"slices"
 
 	"github.com/simctl/simctl/experiments/internal/settings"
+	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/scheduler"
 )
 
 // Scheduler says in which order tasks start, and where.
 type Scheduler struct {
 	settings.Source
-	Placement  Placement `yaml:"placement" shorthand:"true" help:"how a host is chosen, or just a preset's name"`
-	Queue      Queue     `yaml:"queue" help:"the order of waiting tasks"`
-	Backfill   Backfill  `yaml:"backfill" help:"what happens behind a task that does not fit"`
-	Preemption bool      `yaml:"preemption" help:"whether running tasks may be stopped to make room"`
+	Placement Placement `yaml:"placement" shorthand:"true" help:"how a host is chosen, or just a preset's name"`
+	Queue     Queue     `yaml:"queue" help:"the order of waiting tasks"`
+
+	Backfill    Backfill `yaml:"backfill" help:"what happens behind a task that does not fit"`
+	Preemption  bool     `yaml:"preemption" help:"whether running tasks may be stopped to make room; by default, as the queue has it"`
+	PartitionBy string   `yaml:"partition_by" none:"true" help:"a label; each value that selectors give it has its own blocked task"`
+
+	Period  *units.Time `yaml:"period" none:"true" help:"puts each pass off to the next multiple of this; by default a pass follows at once"`
+	MaxWait *units.Time `yaml:"max_wait" none:"true" help:"a task expires once it has waited this long in one stretch"`
 }
 
-// Backfill says what a pass does behind a task that does not fit.
-type Backfill struct {
-	Name string `yaml:"name" default:"none" enum:"none" shorthand:"true" help:"with none, the pass stops"`
-}
-
-// Complete refuses what no queue can do.
-func (s *Scheduler) Complete(*settings.Decoder) error {
-	if s.Preemption {
-		return s.At("preemption").Errorf("found true, want false: the queue %s does not preempt", s.Queue.Name.Name)
+// Complete takes the rules that the user has not given from the preset and the queue,
+// and refuses those that the queue cannot follow.
+func (s *Scheduler) Complete(d *settings.Decoder) error {
+	if valueOr(s.Period, 0) == 0 {
+		s.Period = nil // The same run has the same id.
 	}
-	return nil
+	preset, queue := chosen(d, scheduler.KindPreset, s.Placement.Name).Plugin, s.Queue.choice.Plugin
+	for _, key := range []string{"name", "weighers", "subset_size"} {
+		bringsMore := key == "name" && (preset.Rules != nil || len(preset.Placement().Filters) > 0)
+		if s.Placement.Has(key) {
+			d.WarnUnless(!queue.Traits.PicksHosts || bringsMore, s.Placement.At(key),
+				"the queue %s ignores this setting: it picks hosts by its own rule", queue.Name)
+		}
+	}
+	return s.completeRules(d, defaultRules(preset, queue))
 }
 
 func (s *Scheduler) policy() scheduler.Policy {
-	return scheduler.Policy{Placement: s.Placement.build(), Queue: s.Queue.choice}
+	return scheduler.Policy{
+		Placement: s.Placement.build(), Queue: s.Queue.choice, Rules: s.rules(), Period: valueOr(s.Period, 0), MaxWait: s.MaxWait,
+	}
 }
 
 // Placement is a preset, with changes. Once complete, it has the preset's filters
@@ -136,7 +148,11 @@ type Queue struct {
 }
 
 // Family lists the queues.
-func (*Queue) Family(r *scheduler.Registry) settings.Family { return family(r, scheduler.KindQueue) }
+func (*Queue) Family(r *scheduler.Registry) settings.Family {
+	queues := family(r, scheduler.KindQueue)
+	queues.Lenient = true
+	return queues
+}
 
 // Complete finds the plug-in.
 func (q *Queue) Complete(d *settings.Decoder) error {

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,6 +110,18 @@ func (t *Topology) Size() (hosts int, capacity units.Resources) {
 		}
 	}
 	return hosts, capacity
+}
+
+// labels lists the labels that some host has.
+func (t *Topology) labels() []string {
+	var labels []string
+	for _, cluster := range t.Clusters {
+		for _, group := range cluster.Hosts {
+			labels = slices.AppendSeq(labels, maps.Keys(group.Labels))
+		}
+	}
+	slices.Sort(labels)
+	return slices.Compact(labels)
 }
 
 func (g *HostGroup) capacity() units.Resources {

@@ -17,9 +17,10 @@ import (
 // Workload says which tasks a run replays.
 type Workload struct {
 	settings.Source
-	Path     settings.Path `yaml:"path" shorthand:"true" help:"a trace's file or folder"`
-	Format   string        `yaml:"format" help:"the trace's format; by default, told from the file"`
-	Generate *Generate     `yaml:"generate" none:"true" help:"a synthetic workload, drawn from the run's seed, in place of path"`
+	Path      settings.Path `yaml:"path" shorthand:"true" help:"a trace's file or folder"`
+	Format    string        `yaml:"format" help:"the trace's format; by default, told from the file"`
+	Generate  *Generate     `yaml:"generate" none:"true" help:"a synthetic workload, drawn from the run's seed, in place of path"`
+	Estimates string        `yaml:"estimates" enum:"trace,exact" help:"what the scheduler is told of tasks' lengths: by default the trace's estimates, or the exact durations"`
 
 	From   string   `yaml:"from" none:"true" help:"keeps the tasks submitted from this offset or date on"`
 	To     string   `yaml:"to" none:"true" help:"keeps the tasks submitted before this offset or date"`
@@ -44,6 +45,9 @@ func (w *Workload) Complete(d *settings.Decoder) (err error) {
 		if w.Format, err = settings.OneOf(w.Format, tracefile.Formats()); err != nil {
 			return w.At("format").Wrap(err)
 		}
+	}
+	if w.Estimates == "trace" {
+		w.Estimates = "" // The same run has the same id.
 	}
 	if w.from, err = w.moment("from", &w.From); err != nil {
 		return err
@@ -112,6 +116,9 @@ func (w *Workload) Load(seed int64, capacity units.Resources, files Files) (*tra
 	if w.start != nil {
 		dated := *tr
 		dated.Origin, tr = time.UnixMilli(w.start.Milli).UTC(), &dated
+	}
+	if w.Estimates == "exact" {
+		tr = workload.WithExactEstimates(tr)
 	}
 	return tr, warnings, nil
 }

@@ -45,6 +45,16 @@ func (s Shape) Apply(tr *trace.Trace, seed int64) (_ *trace.Trace, orphans int, 
 	return shaped, orphans, err
 }
 
+// WithExactEstimates returns a copy of tr in which each task's estimate is its duration.
+func WithExactEstimates(tr *trace.Trace) *trace.Trace {
+	exact := *tr
+	exact.Tasks = slices.Clone(tr.Tasks)
+	for i := range exact.Tasks {
+		exact.Tasks[i].Estimate = exact.Tasks[i].Duration
+	}
+	return &exact
+}
+
 // A cut marks the tasks that are still kept.
 type cut struct {
 	tasks []trace.Task

@@ -21,13 +21,12 @@ func (r *Run) HostSamples() []pq.Column[sim.Sample] {
 
 func (r *Run) samples(subject string, names []string, hasCarbon func(int32) bool) []pq.Column[sim.Sample] {
 	type row = sim.Sample
-	origin, dated := r.trace.Origin.UnixMilli(), !r.trace.Origin.IsZero()
+	end := func(s *row) units.Time { return s.Time }
 	carbon := func(s *row) bool { return hasCarbon(s.Of) }
 	return []pq.Column[row]{
 		runColumn[row](r),
-		pq.Int("time_ms", "ms", "The interval's end; the last interval may be short.", func(s *row) units.Time { return s.Time }),
-		pq.Timestamp("timestamp", "That moment in UTC; null if the trace has no calendar times.",
-			func(s *row) int64 { return origin + int64(s.Time) }).When(func(*row) bool { return dated }),
+		timeColumn(end),
+		timestampColumn(r, end),
 		pq.Enum(subject, "The "+subject+"'s name.", names, func(s *row) int32 { return s.Of }),
 
 		pq.Int("tasks_running", "", "Tasks running here at that moment.", func(s *row) int { return s.TasksRunning }),
@@ -49,4 +48,14 @@ func (r *Run) samples(subject string, names []string, hasCarbon func(int32) bool
 		pq.Float("carbon_g", "g", "Carbon emitted for that energy; null where no intensity is known.",
 			func(s *row) float64 { return s.CarbonGrams }).When(carbon),
 	}
+}
+
+func timeColumn[R any](end func(*R) units.Time) pq.Column[R] {
+	return pq.Int("time_ms", "ms", "The interval's end; the last interval may be short.", end)
+}
+
+func timestampColumn[R any](r *Run, end func(*R) units.Time) pq.Column[R] {
+	origin, dated := r.trace.Origin.UnixMilli(), !r.trace.Origin.IsZero()
+	return pq.Timestamp("timestamp", "That moment in UTC; null if the trace has no calendar times.",
+		func(s *R) int64 { return origin + int64(end(s)) }).When(func(*R) bool { return dated })
 }
