@@ -52,11 +52,15 @@ func (g *Gate) line(t *Task) *gateLine {
 
 // Admits reports whether the pass may try a waiting task. Ask once for each.
 func (g *Gate) Admits(t *Task) bool {
-	if g.Open() || t.Held() {
+	if g.Open() {
 		return !t.Held()
 	}
 	line := g.line(t)
 	if line.closed {
+		return false
+	}
+	if t.Held() {
+		line.missed = append(line.missed, t)
 		return false
 	}
 	if line.blocked {

@@ -131,10 +131,13 @@ func (p *Plan) Undo(m Mark) {
 	p.log = p.log[:m]
 }
 
-// Expire ends a waiting task that did not fit, if it has waited as long as the policy allows,
-// and reports whether it did. That is not tentative, and the queue must then forget the task.
+// Overdue reports whether a task has waited as long as the policy allows.
+func (p *Plan) Overdue(t *Task) bool { return !t.running && p.now-t.Queued >= p.maxWait }
+
+// Expire ends a waiting task that did not fit, if it is Overdue, and reports whether it did.
+// That is not tentative, and the queue must then forget the task.
 func (p *Plan) Expire(t *Task) bool {
-	if t.running || p.now-t.Queued < p.maxWait {
+	if !p.Overdue(t) {
 		return false
 	}
 	p.driver.Expire(t)

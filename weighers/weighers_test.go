@@ -78,7 +78,7 @@ func TestEachPresetFindsItsHost(t *testing.T) {
 	table := map[string]string{
 		"Mem": "h2", "MemInv": "h6",
 		"CoreMem": "h3", "CoreMemInv": "h6",
-		"ActiveServers": "h3", "ActiveServersInv": "h4",
+		"ActiveServers": "h3", "ActiveServersInv": "h4", "TaskNumMemorizing": "h3", "GpuTaskMemorizing": "h3",
 		"ProvisionedCores": "h1", "ProvisionedCoresInv": "h5",
 		"ProvisionedCpuGpuCores": "h7", "ProvisionedCpuGpuCoresInv": "h5",
 		"BestFit": "h6", "FirstFit": "h0", "Nomad": "h6", "Kubernetes": "h7",

@@ -46,13 +46,15 @@ type queue struct {
 	Discipline
 	rules scheduler.Rules
 
-	lanes  map[laneKey]*lane
-	active []*lane // those that have tasks, and some that had
-	latest *lane   // the one last added to
-	kinds  map[*scheduler.Shape]*kind
-	named  map[string]*partition
-	parts  []*partition
-	spare  spares
+	lanes    map[laneKey]*lane
+	active   []*lane // those that have tasks, and some that had
+	latest   *lane   // the one last added to
+	kinds    map[*scheduler.Shape]*kind
+	named    map[string]*partition
+	parts    []*partition
+	spare    spares
+	arrivals []arrival // under backfilling, in order
+	gone     int       // arrivals that are dealt with
 
 	running list // under BackfillEasy, by estimated end
 	pass
@@ -68,10 +70,20 @@ type lane struct {
 }
 
 type laneKey struct {
-	part   *partition
-	tenant *scheduler.Tenant // nil unless it has a limit
-	kind   *kind             // nil if the lane mixes shapes
-	spent  bool              // its tasks have been skipped Rules.MaxSkips times
+	part    *partition
+	tenant  *scheduler.Tenant // nil unless it has a limit
+	kind    *kind             // nil if the lane mixes shapes
+	spent   bool              // its tasks have been skipped Rules.MaxSkips times
+	overdue bool              // its tasks start now or expire
+}
+
+// urgent reports whether it matters that a task in the lane does not fit, so that each must be tried.
+func (k *laneKey) urgent() bool { return k.spent || k.overdue }
+
+// An arrival is a task that entered the queue then. It may have left since.
+type arrival struct {
+	task *scheduler.Task
+	at   scheduler.Time
 }
 
 // A kind is what the queue knows of one shape.
@@ -109,6 +121,9 @@ func (q *queue) Add(t *scheduler.Task) {
 		to.kind = e.kind
 	}
 	q.file(e, to)
+	if backfills {
+		q.arrivals = append(q.arrivals, arrival{t, t.Queued})
+	}
 }
 
 func (q *queue) kindOf(t *scheduler.Task) *kind {
@@ -143,7 +158,39 @@ func (q *queue) file(e entry, to laneKey) {
 
 func (q *queue) Remove(t *scheduler.Task) {
 	l := t.Note.(*lane)
-	l.remove(l.seek(q.keyOf(t)), &q.spare)
+	q.take(l, l.seek(q.keyOf(t)))
+}
+
+// take removes a task from its lane, and returns the position of the next.
+func (q *queue) take(l *lane, c cursor) cursor {
+	l.at(c).task.Note = nil
+	return l.remove(c, &q.spare)
+}
+
+// refile moves a task to another lane, and returns the position of the next in its old one.
+func (q *queue) refile(l *lane, c cursor, to laneKey) cursor {
+	q.file(*l.at(c), to)
+	return l.remove(c, &q.spare)
+}
+
+// fileOverdue moves the tasks that have become overdue to lanes of their own.
+func (q *queue) fileOverdue() {
+	if q.gone > len(q.arrivals)/2 {
+		q.arrivals, q.gone = append(q.arrivals[:0], q.arrivals[q.gone:]...), 0
+	}
+	for ; q.gone < len(q.arrivals); q.gone++ {
+		t := q.arrivals[q.gone].task
+		l, waits := t.Note.(*lane)
+		if !waits || t.Queued != q.arrivals[q.gone].at || l.overdue {
+			continue
+		}
+		if !q.plan.Overdue(t) {
+			return
+		}
+		to := l.laneKey
+		to.overdue = true
+		q.refile(l, l.seek(q.keyOf(t)), to)
+	}
 }
 
 func (q *queue) Started(now scheduler.Time, t *scheduler.Task) {

@@ -42,7 +42,7 @@ func (q *queue) Pass(p *scheduler.Plan) scheduler.Time {
 
 	for q.gather(nil); len(q.live) > 0; {
 		l, rival := q.first()
-		if l.part.blocked && !l.spent && q.skim(l, rival) {
+		if l.part.blocked && !l.urgent() && q.skim(l, rival) {
 			continue
 		}
 		q.try(l)
@@ -55,6 +55,7 @@ func (q *queue) Pass(p *scheduler.Plan) scheduler.Time {
 
 // gather puts the cursor of every lane that is worth a look at its first task, or its first from a key on.
 func (q *queue) gather(from *key) {
+	q.fileOverdue()
 	q.live = q.live[:0]
 	for _, l := range q.active {
 		if l.cursor = (cursor{}); len(l.blocks) == 0 || q.hopeless(l) {
@@ -74,19 +75,28 @@ func (q *queue) hopeless(l *lane) bool {
 	switch {
 	case l.part.closed || l.tenant != nil && l.blocks[0][0].task.Held():
 		return true
-	case l.kind == nil || l.spent || !l.part.blocked || q.rules.Depth > 0:
+	case l.kind == nil || l.urgent() || !l.part.blocked || q.rules.Depth > 0:
 		return false
 	}
 	window := q.window(l.kind)
-	if window != noWindow && window != scheduler.Never && l.shortest <= window {
-		l.shortest = scheduler.Never // The bound may be one of a task that has left.
-		for _, block := range l.blocks {
-			for i := range block {
-				l.shortest = min(l.shortest, block[i].expected)
+	return window == noWindow || window != scheduler.Never && !l.hasWithin(window)
+}
+
+// hasWithin reports whether any task in the lane is expected to take no longer than window.
+func (l *lane) hasWithin(window scheduler.Time) bool {
+	if l.shortest > window {
+		return false
+	}
+	shortest := scheduler.Never
+	for _, block := range l.blocks {
+		for i := range block {
+			if shortest = min(shortest, block[i].expected); shortest <= window {
+				return true
 			}
 		}
 	}
-	return window == noWindow || window < l.shortest
+	l.shortest = shortest
+	return false
 }
 
 // window returns the longest that a task of this kind may be expected to take, if it is to start.
@@ -155,7 +165,7 @@ func (q *queue) try(l *lane) {
 	}
 	switch placed, preempted := q.place(&e, part); {
 	case placed:
-		l.cursor = l.remove(l.cursor, &q.spare)
+		l.cursor = q.take(l, l.cursor)
 		part.started, part.lastStart = true, e.key
 		for _, victim := range q.plan.Commit() {
 			q.Add(victim)
@@ -168,7 +178,7 @@ func (q *queue) try(l *lane) {
 			return
 		}
 	case q.plan.Expire(e.task):
-		l.cursor = l.remove(l.cursor, &q.spare)
+		l.cursor = q.take(l, l.cursor)
 	default:
 		l.cursor = l.next(l.cursor)
 		if !part.blocked && q.rules.Backfill == scheduler.BackfillEasy {
@@ -223,8 +233,7 @@ func (q *queue) countSkips() {
 				c = l.next(c)
 				continue
 			}
-			q.file(*e, to)
-			c = l.remove(c, &q.spare)
+			c = q.refile(l, c, to)
 		}
 	}
 }

@@ -1,0 +1,138 @@
+package ordered_test
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/simctl/simctl/scheduler"
+	"github.com/simctl/simctl/scheduler/ordered"
+)
+
+// plain is the twin of the ordered queue: in every pass it sorts all tasks and tries each.
+type plain struct {
+	ordered.Discipline
+	rules            scheduler.Rules
+	waiting, running []*scheduler.Task
+	skips            map[*scheduler.Task]int
+}
+
+func without(tasks []*scheduler.Task, t *scheduler.Task) []*scheduler.Task {
+	return slices.DeleteFunc(tasks, func(other *scheduler.Task) bool { return other == t })
+}
+
+func (q *plain) Add(t *scheduler.Task)    { q.waiting, q.skips[t] = append(q.waiting, t), 0 }
+func (q *plain) Remove(t *scheduler.Task) { q.waiting = without(q.waiting, t) }
+
+func (q *plain) Started(_ scheduler.Time, t *scheduler.Task) { q.running = append(q.running, t) }
+func (q *plain) Stopped(_ scheduler.Time, t *scheduler.Task) { q.running = without(q.running, t) }
+
+func (q *plain) compare(a, b *scheduler.Task) int {
+	return cmp.Or(cmp.Compare(q.Rank(a), q.Rank(b)), scheduler.ByArrival(a, b))
+}
+
+type line struct {
+	blocked *scheduler.Task
+	shadow  scheduler.Time
+	looked  int
+	closed  bool
+	passed  []*scheduler.Task
+}
+
+func (q *plain) Pass(p *scheduler.Plan) scheduler.Time {
+	lines := map[string]*line{}
+	for todo := slices.Clone(q.waiting); len(todo) > 0; {
+		t := slices.MinFunc(todo, q.compare)
+		todo = without(todo, t)
+		name := q.rules.Partition(t)
+		lines[name] = cmp.Or(lines[name], new(line))
+		l := lines[name]
+		if l.closed || t.Held() {
+			l.passed = append(l.passed, t)
+			continue
+		}
+		if l.blocked != nil {
+			l.looked++
+			l.closed = l.looked == q.rules.Depth
+		}
+		switch {
+		case q.place(p, t, l):
+			q.Remove(t)
+			for _, victim := range p.Commit() {
+				q.Add(victim)
+				todo = append(todo, victim)
+			}
+			for _, passed := range l.passed {
+				q.skips[passed]++
+			}
+			l.passed = nil
+		case p.Expire(t):
+			q.Remove(t)
+		default:
+			if l.passed = append(l.passed, t); l.blocked == nil {
+				l.blocked, l.shadow = t, q.shadow(p, t)
+			}
+			spent := q.rules.Backfill == scheduler.BackfillGreedy && q.rules.MaxSkips > 0 && q.skips[t] >= q.rules.MaxSkips
+			l.closed = l.closed || spent || q.rules.Backfill == scheduler.BackfillNone
+		}
+	}
+	return scheduler.Never
+}
+
+func (q *plain) place(p *scheduler.Plan, t *scheduler.Task, l *line) bool {
+	mark := p.Mark()
+	if !p.Place(t, nil) {
+		return q.rules.Preemption && q.Preempt(p, t)
+	}
+	if q.rules.Backfill != scheduler.BackfillEasy || l.blocked == nil || p.Now()+t.Expected <= l.shadow || q.fitsAt(p, l.blocked, l.shadow) {
+		return true
+	}
+	p.Undo(mark)
+	return false
+}
+
+func (q *plain) shadow(p *scheduler.Plan, blocked *scheduler.Task) scheduler.Time {
+	shadow := scheduler.Never
+	for _, t := range q.running {
+		if end := max(p.Now(), t.Start+t.Expected); end < shadow && q.fitsAt(p, blocked, end) {
+			shadow = end
+		}
+	}
+	return shadow
+}
+
+func (q *plain) fitsAt(p *scheduler.Plan, blocked *scheduler.Task, at scheduler.Time) bool {
+	defer p.Undo(p.Mark())
+	for _, t := range q.running {
+		if t.Start+t.Expected <= at {
+			p.Evict(t)
+		}
+	}
+	return p.Fits(blocked)
+}
+
+// gated is plain, but leaves the rules to a scheduler.Gate.
+type gated struct {
+	plain
+	gate *scheduler.Gate
+}
+
+func (q *gated) Remove(t *scheduler.Task) {
+	q.plain.Remove(t)
+	q.gate.Forget(t)
+}
+
+func (q *gated) Pass(p *scheduler.Plan) scheduler.Time {
+	q.gate.Begin()
+	for _, t := range slices.SortedFunc(slices.Values(q.waiting), q.compare) {
+		switch {
+		case q.gate.Closed() || !q.gate.Admits(t):
+		case p.Place(t, nil):
+			q.gate.Started(t)
+			q.plain.Remove(t)
+			p.Commit()
+		case q.gate.Missed(p, t):
+			q.plain.Remove(t)
+		}
+	}
+	return scheduler.Never
+}
