@@ -5,6 +5,8 @@
 //
 //	go run ./bench [-runs N] [-shared DIR] [WORKLOAD...]
 //	go run ./bench [-runs N] [-shared DIR] sweeps
+//	go run ./bench [-runs N] queues
+//	go run ./bench [-runs N] queues-no-period
 package main
 
 import (
@@ -15,7 +17,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
+	"strings"
 	"text/tabwriter"
 )
 
@@ -39,9 +41,13 @@ func bench(names []string, shared string, runs int) (err error) {
 	if runs < 1 {
 		return fmt.Errorf("-runs is %d; give 1 or more", runs)
 	}
-	sweeps := slices.Equal(names, []string{"sweeps"})
+	suite := map[string]func(simctl) error{
+		"sweeps":           func(s simctl) error { return benchSweeps(os.Stdout, s, runs) },
+		"queues":           func(s simctl) error { return benchQueues(os.Stdout, s, queueCases, runs) },
+		"queues-no-period": func(s simctl) error { return benchQueues(os.Stdout, s, casesWithoutPeriod, runs) },
+	}[strings.Join(names, " ")]
 	chosen, err := choose(names)
-	if err != nil && !sweeps {
+	if err != nil && suite == nil {
 		return err
 	}
 	scratch, err := os.MkdirTemp("", "simctl-bench-")
@@ -53,8 +59,8 @@ func bench(names []string, shared string, runs int) (err error) {
 	if err != nil {
 		return err
 	}
-	if sweeps {
-		return benchSweeps(os.Stdout, program, runs)
+	if suite != nil {
+		return suite(program)
 	}
 
 	var results []result

@@ -22,13 +22,16 @@ func buildSimctl(scratch, shared string) (simctl, error) {
 	return s, err
 }
 
-// run times a workload into a fresh results folder, and checks that it did the work.
 func (s simctl) run(w workload) (cost, error) {
-	out, err := os.MkdirTemp(s.scratch, w.name)
+	return s.complete(filepath.Join(s.shared, "reference", "speed", w.name+".yaml"), w.completed)
+}
+
+// complete times an experiment into a fresh results folder, and checks that it completed so many tasks.
+func (s simctl) complete(experiment string, tasks int) (cost, error) {
+	out, err := os.MkdirTemp(s.scratch, "results")
 	if err != nil {
 		return cost{}, err
 	}
-	experiment := filepath.Join(s.shared, "reference", "speed", w.name+".yaml")
 	c, err := measure(exec.Command(s.executable, "run", experiment, "--out", out))
 	if err != nil {
 		return cost{}, err
@@ -37,8 +40,8 @@ func (s simctl) run(w workload) (cost, error) {
 	if err != nil {
 		return cost{}, err
 	}
-	if completed != w.completed {
-		return cost{}, fmt.Errorf("simctl completed %d tasks, not %d", completed, w.completed)
+	if completed != tasks {
+		return cost{}, fmt.Errorf("simctl completed %d tasks, not %d", completed, tasks)
 	}
 	return c, os.RemoveAll(out)
 }
