@@ -21,7 +21,10 @@ type Options struct {
 // Plugin describes the queue.
 func Plugin() scheduler.Plugin {
 	return scheduler.QueuePlugin("pools", "Storm's multitenant scheduler: hosts of their own for tenants with a quota, shared hosts for the rest",
-		Options{Slots: 4}, newQueue).WithRules(scheduler.Rules{Backfill: scheduler.BackfillGreedy, Preemption: true})
+		Options{Slots: 4}, newQueue).
+		WithRules(scheduler.Rules{Backfill: scheduler.BackfillGreedy, Preemption: true}).
+		WithTraits(scheduler.Traits{IsolatedHosts: true, PicksHosts: true}).
+		WithTraits(scheduler.Traits{IsolatedHosts: true, PicksHosts: true})
 }
 
 type queue struct {
@@ -107,7 +110,10 @@ func (q *queue) startNext(p *scheduler.Plan, turn *turn, place func(*scheduler.T
 		case t == nil:
 			return nil
 		case !q.gate.Admits(t):
-			turn.dropKind() // They are all held, or all in a partition that is closed.
+			// Its kind is all held, or all in a closed partition. The gate may count skips of held tasks.
+			if q.gate.Open() || !t.Held() {
+				turn.dropKind()
+			}
 		case !hopeless && place(t):
 			q.gate.Started(t)
 			turn.remove()

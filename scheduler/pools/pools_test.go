@@ -181,6 +181,20 @@ func TestWhatIsBehindABlockedOrHeldTask(t *testing.T) {
 	c.want(c.submit(c.task(s, 1, 0)), waiting)
 }
 
+func TestEveryHeldTaskCountsTheTasksThatPassIt(t *testing.T) {
+	policy := defaults()
+	policy.Rules.MaxSkips = 1
+	c := newCluster(t, policy, large.Times(3)...)
+	a, s := c.tenant("a", 1), c.tenant("s", shares)
+	a.Limit = &scheduler.Limit{Tasks: 1, Resources: schedtest.Resources(9, 9, 9)}
+	running, first, second := c.task(a, 1, 0), c.task(a, 1, 0), c.task(a, 1, 0)
+	c.submit(running, first, second, c.task(s, 1, 0))
+	c.Dequeue(first)
+	a.Limit.Tasks = 2
+	// The second is now short of a host, and has been passed once, so it stops the pass.
+	c.want(c.submit(c.task(s, 1, 0)), waiting)
+}
+
 func TestWhatCouldNeverStartIsRejected(t *testing.T) {
 	for _, test := range []struct {
 		quota, replicas, hosts int
