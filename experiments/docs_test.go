@@ -18,7 +18,10 @@ func TestTheManualsExamplesLoad(t *testing.T) {
 	if len(examples) == 0 {
 		t.Fatal("found no examples")
 	}
-	others := files{"topology.yaml": "clusters: {hosts: {name: std, count: 2, cores: 1, memory: 1GiB}}"}
+	others := files{
+		"topology.yaml": "clusters: {hosts: {name: std, count: 2, cores: 1, memory: 1GiB, labels: {partition: short}}}",
+		"trace.csv":     "submit,duration,cores,tenant\n0,100,1,physics\n0,100,1,students\n",
+	}
 	for _, example := range examples {
 		text := example[1]
 		for line := range strings.Lines(base) {

@@ -74,7 +74,7 @@ func TestRunIDFollowsMeaningAlone(t *testing.T) {
 			base + "name: another",
 			"topology: topology.yaml\nworkload: {path: copy.csv}",
 			base + "scheduler: {placement: mem, queue: FIFO}\nfailures: none\nmax_failures: 10\noutput: {interval: 300}",
-			base + "output: {tables: [cluster_samples, outages, hosts, attempts, tasks, summary]}",
+			base + "output: {tables: [cluster_samples, outages, tenants, hosts, attempts, tasks, summary]}",
 		},
 		{"topology: topology.yaml\nworkload: other.csv"},
 		{base + "scheduler: best-fit", base + "scheduler: {placement: {name: BestFit}}"},

@@ -62,7 +62,7 @@ func TestARunShowsOnlyOnceCommitted(t *testing.T) {
 
 	run.commit(t, folder, "r1", output.DefaultTables()...)
 	wantFiles(t, dir, "runs/r1.json",
-		"tasks/r1.parquet", "attempts/r1.parquet", "hosts/r1.parquet", "outages/r1.parquet", "cluster_samples/r1.parquet")
+		"tasks/r1.parquet", "tenants/r1.parquet", "attempts/r1.parquet", "hosts/r1.parquet", "outages/r1.parquet", "cluster_samples/r1.parquet")
 }
 
 func TestBeginRefusesUnknownTablesAndOddIDs(t *testing.T) {

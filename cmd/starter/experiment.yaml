@@ -26,13 +26,14 @@ topology:
 # trace.csv is made up, to get you started.
 workload: trace.csv
 
-# `simctl policies` lists the presets, filters and weighers.
+# `simctl policies` lists the presets, filters, weighers and queues.
 scheduler:
   placement: Mem                  # spreads tasks out; try BestFit, which packs them
   # placement:                    # or build your own:
   #   filters: [{name: VCpu, ratio: 2}]
   #   weighers: [{name: Ram, multiplier: 1}, {name: VCpu, multiplier: -0.5}]
-  queue: fifo
+  queue: fifo                     # or priority, shortest, drf, guarantees, pools
+  # backfill: easy                # lets later tasks pass one that does not fit, unless they would delay it
 
 # A task whose host goes down loses its work and returns to the queue.
 failures:
@@ -41,4 +42,4 @@ failures:
 
 output:
   interval: 5m                    # between samples
-  tables: [tasks, attempts, hosts, outages, cluster_samples]    # host_samples on request
+  tables: [tasks, attempts, hosts, outages, tenants, cluster_samples]    # host_samples and tenant_samples on request
