@@ -7,6 +7,7 @@ import (
 	"github.com/simctl/simctl/filters"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/scheduler/fifo"
+	"github.com/simctl/simctl/scheduler/guarantees"
 	"github.com/simctl/simctl/scheduler/pools"
 	"github.com/simctl/simctl/scheduler/priority"
 	"github.com/simctl/simctl/scheduler/shortest"
@@ -17,7 +18,7 @@ import (
 // program may add its own.
 func DefaultRegistry() *scheduler.Registry {
 	registry := new(scheduler.Registry)
-	if err := registry.Add(slices.Concat(filters.Plugins(), weighers.Plugins(), []scheduler.Plugin{fifo.Plugin(), priority.Plugin(), shortest.Plugin(), pools.Plugin()})...); err != nil {
+	if err := registry.Add(slices.Concat(filters.Plugins(), weighers.Plugins(), []scheduler.Plugin{fifo.Plugin(), priority.Plugin(), shortest.Plugin(), guarantees.Plugin(), pools.Plugin()})...); err != nil {
 		panic(err) // Two built-in plug-ins share a name.
 	}
 	return registry

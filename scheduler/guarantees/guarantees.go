@@ -1,0 +1,157 @@
+// Package guarantees is the queue of Apache Storm's resource-aware scheduler. Each round ranks
+// all tasks, running and waiting alike, by how far they would take their tenants past what
+// those are guaranteed. A task that does not fit takes the room of the ones that rank last.
+package guarantees
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/simctl/simctl/scheduler"
+)
+
+type options struct {
+	Beyond string `yaml:"beyond" help:"who goes first beyond the guarantees: the tenant that is least far past its own, or the newest task" enum:"fair,newest"`
+}
+
+// Plugin describes the queue.
+func Plugin() scheduler.Plugin {
+	return scheduler.QueuePlugin("guarantees", "Storm's resource-aware scheduler: tenants within their guarantees go first",
+		options{Beyond: "fair"}, newQueue).
+		WithRules(scheduler.Rules{Backfill: scheduler.BackfillGreedy, Preemption: true}).
+		WithTraits(scheduler.Traits{Guarantee: true})
+}
+
+type queue struct {
+	tenants []*tenant // by name
+	byOwner map[*scheduler.Tenant]*tenant
+	shapes  map[*scheduler.Shape]*shape
+	waiting int
+	latest  *scheduler.Task // the task added last, if it still waits
+
+	ranking ranking
+	round   round
+}
+
+type tenant struct {
+	*scheduler.Tenant
+	entries []entry // running and waiting, byImportance
+}
+
+// An entry holds what a ranking reads of a task, which so need not visit the task itself.
+type entry struct {
+	task        *scheduler.Task
+	total       scheduler.Resources
+	ready       scheduler.Time
+	shape       *shape // nil while the task runs
+	preemptible bool
+}
+
+func byImportance(e entry, t *scheduler.Task) int {
+	if e.task.Priority != t.Priority {
+		return cmp.Compare(t.Priority, e.task.Priority)
+	}
+	return scheduler.ByArrival(e.task, t)
+}
+
+func newQueue(o options, rules scheduler.Rules) (scheduler.Queue, error) {
+	if rules.Backfill == scheduler.BackfillEasy {
+		return nil, errors.New("the queue guarantees ranks its tasks anew in each pass, so it cannot keep the reservation that backfill easy makes; use greedy or none")
+	}
+	return &queue{
+		byOwner: map[*scheduler.Tenant]*tenant{},
+		shapes:  map[*scheduler.Shape]*shape{},
+		ranking: ranking{newest: o.Beyond == "newest", preemption: rules.Preemption},
+		round:   round{gate: scheduler.NewGate(rules)},
+	}, nil
+}
+
+// find returns a task's tenant, and where among its entries the task is or belongs.
+func (q *queue) find(t *scheduler.Task) (owner *tenant, at int, found bool) {
+	if owner = q.byOwner[t.Tenant]; owner == nil {
+		owner = &tenant{Tenant: t.Tenant}
+		q.byOwner[t.Tenant] = owner
+		i, _ := slices.BinarySearchFunc(q.tenants, owner, func(a, b *tenant) int { return strings.Compare(a.Name, b.Name) })
+		q.tenants = slices.Insert(q.tenants, i, owner)
+	}
+	at, found = slices.BinarySearchFunc(owner.entries, t, byImportance)
+	return owner, at, found
+}
+
+func newEntry(t *scheduler.Task, s *shape) entry {
+	return entry{task: t, total: t.Total(), ready: t.Ready, shape: s, preemptible: t.Preemptible}
+}
+
+func (q *queue) Add(t *scheduler.Task) {
+	s := q.shapes[t.Shape()]
+	if s == nil {
+		s = new(shape)
+		q.shapes[t.Shape()] = s
+	}
+	owner, at, _ := q.find(t)
+	owner.entries = slices.Insert(owner.entries, at, newEntry(t, s))
+	q.waiting++
+	q.latest = t
+}
+
+func (q *queue) Remove(t *scheduler.Task) {
+	q.drop(t)
+	q.stopWaiting(t)
+}
+
+func (q *queue) Started(_ scheduler.Time, t *scheduler.Task) {
+	owner, at, waited := q.find(t)
+	if !waited { // It was preempted, and has found other hosts in the same round.
+		owner.entries = slices.Insert(owner.entries, at, newEntry(t, nil))
+		return
+	}
+	owner.entries[at] = newEntry(t, nil)
+	q.stopWaiting(t)
+}
+
+func (q *queue) Stopped(_ scheduler.Time, t *scheduler.Task) { q.drop(t) }
+
+func (q *queue) drop(t *scheduler.Task) {
+	owner, at, _ := q.find(t)
+	owner.entries = slices.Delete(owner.entries, at, at+1)
+}
+
+func (q *queue) stopWaiting(t *scheduler.Task) {
+	q.round.gate.Forget(t)
+	q.waiting--
+	if q.latest == t {
+		q.latest = nil
+	}
+}
+
+func (q *queue) Pass(p *scheduler.Plan) scheduler.Time {
+	// A task that waits alone and fits needs no ranking.
+	if q.waiting == 0 || q.waiting == 1 && q.latest != nil && p.Place(q.latest, nil) {
+		return scheduler.Never
+	}
+	q.round.walk(p, q.ranking.rank(q.tenants, p.Capacity(), p.Now()), q.Remove)
+	return scheduler.Never
+}
+
+func (q *queue) Report(_ *scheduler.Plan, standings []scheduler.Standing) {
+	for _, t := range q.tenants {
+		standings[t.Index].GuaranteeUsed = guaranteeUsed(t.Tenant)
+	}
+}
+
+// guaranteeUsed looks only at the resources of which the tenant is guaranteed some.
+func guaranteeUsed(t *scheduler.Tenant) (used scheduler.Figure) {
+	allocated := amountsOf(t.Allocated())
+	for r, guaranteed := range amountsOf(t.Guarantee) {
+		if guaranteed > 0 {
+			used = scheduler.Figure{Value: max(used.Value, allocated[r]/guaranteed), Valid: true}
+		}
+	}
+	return used
+}
+
+func amountsOf(r scheduler.Resources) [3]float64 {
+	return [...]float64{float64(r.Cores), float64(r.Memory), float64(r.GPUs)}
+}

@@ -1,0 +1,195 @@
+package guarantees
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/simctl/simctl/scheduler"
+)
+
+// An order is the tasks that a round may start or evict, first to last.
+type order struct {
+	waiting []turn
+	running []*scheduler.Task // those that may be evicted
+}
+
+// A turn is a waiting task's place in an order.
+type turn struct {
+	task  *scheduler.Task
+	shape *shape
+	ahead int // how many of the order's running tasks come before it
+}
+
+// A ranking orders tasks by pretending to hand out the whole cluster, a task at a time, to the
+// tenant with the lowest score. A tenant's score is how far its next task would take it past its
+// guarantee, over what is left to hand out, in the resource where that is highest.
+//
+// The line of tenants is sorted anew for each task, and stably: of tenants that tie, the one that
+// was ahead stays ahead. At first they stand by name.
+type ranking struct {
+	newest     bool // beyond the guarantees, the score is the age of the tenant's newest task
+	preemption bool
+
+	now      scheduler.Time
+	capacity scheduler.Resources
+	left     scheduler.Resources
+	claims   []claim
+	line     []bid
+	order    order
+}
+
+// A claim is a tenant's part in a ranking.
+type claim struct {
+	rest   []entry             // not yet in the order
+	excess scheduler.Resources // what it has been handed, less its guarantee
+	byAge  bool                // rest is newest first
+	spare  []entry             // memory for that
+}
+
+// A bid is what a claim's next task scores.
+type bid struct {
+	score               float64
+	cores, memory, gpus float64 // past the guarantee
+	age                 float64
+	claim               int
+}
+
+// ignored is a part of a bid that is never the highest.
+var ignored = math.Inf(-1)
+
+// rank returns the order, which is valid until the next call.
+func (r *ranking) rank(tenants []*tenant, capacity scheduler.Resources, now scheduler.Time) *order {
+	r.now, r.capacity, r.left = now, capacity, capacity
+	r.order = order{r.order.waiting[:0], r.order.running[:0]}
+	r.claims = append(r.claims, make([]claim, len(tenants)-len(r.claims))...)
+	r.line = r.line[:0]
+	for i, t := range tenants {
+		if len(t.entries) > 0 {
+			r.claims[i] = claim{rest: t.entries, excess: scheduler.Resources{}.Minus(t.Guarantee), spare: r.claims[i].spare}
+			r.line = append(r.line, r.bidOf(i))
+		}
+	}
+	for len(r.line) > 0 && !r.exhausted() {
+		r.pick()
+	}
+
+	// With nothing left to hand out, every tenant is beyond its guarantee.
+	if r.newest {
+		for i, b := range r.line {
+			r.line[i] = r.bidOf(b.claim)
+		}
+		for len(r.line) > 0 {
+			r.pick()
+		}
+	}
+	for _, b := range r.line { // All tie from here on, so the line stays as it is.
+		rest := r.claims[b.claim].rest
+		for i := range rest {
+			r.emit(&rest[i])
+		}
+	}
+	return &r.order
+}
+
+// exhausted reports whether a resource that the cluster has is all handed out.
+func (r *ranking) exhausted() bool {
+	return r.left.Cores <= 0 || r.left.Memory <= 0 && r.capacity.Memory > 0 || r.left.GPUs <= 0 && r.capacity.GPUs > 0
+}
+
+// pick moves the next task of the tenant with the lowest score into the order.
+func (r *ranking) pick() {
+	r.sortLine()
+	first := r.line[0].claim
+	c := &r.claims[first]
+	e := &c.rest[0]
+	r.emit(e)
+	c.excess, r.left = c.excess.Plus(e.total), r.left.Minus(e.total)
+	if c.rest = c.rest[1:]; len(c.rest) == 0 {
+		r.line = slices.Delete(r.line, 0, 1)
+		return
+	}
+	r.line[0] = r.bidOf(first)
+}
+
+func (r *ranking) emit(e *entry) {
+	switch o := &r.order; {
+	case e.shape != nil:
+		o.waiting = append(o.waiting, turn{e.task, e.shape, len(o.running)})
+	case e.preemptible && r.preemption:
+		o.running = append(o.running, e.task)
+	}
+}
+
+func (r *ranking) bidOf(i int) bid {
+	c := &r.claims[i]
+	past := c.excess.Plus(c.rest[0].total)
+	b := bid{cores: float64(past.Cores), memory: ignored, gpus: ignored, age: ignored, claim: i}
+	if r.capacity.Memory > 0 {
+		b.memory = float64(past.Memory)
+	}
+	if r.capacity.GPUs > 0 {
+		b.gpus = float64(past.GPUs)
+	}
+	switch {
+	case !r.newest || max(b.cores, b.memory, b.gpus) < 0 && !r.exhausted():
+		return b
+	case !c.byAge:
+		c.sortByAge()
+		return r.bidOf(i) // The newest task may be small enough to be within the guarantee.
+	}
+	return bid{cores: ignored, memory: ignored, gpus: ignored, age: float64(r.now - c.rest[0].ready), claim: i}
+}
+
+func (c *claim) sortByAge() {
+	c.spare = append(c.spare[:0], c.rest...)
+	slices.Reverse(c.spare) // That leaves little to sort.
+	slices.SortFunc(c.spare, func(a, b entry) int {
+		if a.ready != b.ready {
+			return cmp.Compare(b.ready, a.ready)
+		}
+		return cmp.Compare(a.task.Row, b.task.Row)
+	})
+	c.rest, c.byAge = c.spare, true
+}
+
+// sortLine scores the bids and sorts them stably. Since the last time only the first has changed
+// by much, so it sorts the others by insertion, and then finds that one's place.
+func (r *ranking) sortLine() {
+	// Scores are held multiplied by all that is left, which keeps their order and ties and needs no division.
+	cores, memory, gpus := float64(max(r.left.Cores, 1)), float64(max(r.left.Memory, 1)), float64(max(r.left.GPUs, 1))
+	perCore, perMiB, perGPU := memory*gpus, cores*gpus, cores*memory
+	plain := !r.newest && r.capacity.GPUs == 0
+
+	line, highest := r.line, ignored
+	for i := range line {
+		b := &line[i]
+		score := max(b.cores*perCore, b.memory*perMiB)
+		if !plain {
+			score = max(score, b.gpus*perGPU, b.age)
+		}
+		b.score = score
+		if score < highest {
+			moveUp(line[1 : i+1])
+		} else if i > 0 {
+			highest = score
+		}
+	}
+
+	first, to := line[0], 0
+	for to+1 < len(line) && line[to+1].score < first.score {
+		to++
+	}
+	copy(line, line[1:to+1])
+	line[to] = first
+}
+
+// moveUp takes the last bid of a line that is otherwise sorted past those that score higher.
+func moveUp(line []bid) {
+	i := len(line) - 1
+	last := line[i]
+	for ; i > 0 && line[i-1].score > last.score; i-- {
+		line[i] = line[i-1]
+	}
+	line[i] = last
+}
