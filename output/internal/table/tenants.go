@@ -3,7 +3,6 @@ package table
 import (
 	pq "github.com/simctl/simctl/internal/parquetout"
 	"github.com/simctl/simctl/internal/units"
-	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim"
 )
 
@@ -31,8 +30,8 @@ func (r *Run) Tenants() []pq.Column[sim.TenantRecord] {
 
 		pq.Float("core_hours", coreHours, "Cores allocated to it, over all attempts.", func(t *row) float64 { return t.CoreHours }),
 		pq.Float("gpu_hours", "GPU-hours", "GPUs allocated to it, over all attempts.", func(t *row) float64 { return t.GPUHours }),
-		floatOrNull("dominant_share", share, "Its largest share of the cores, memory or GPUs that are up, as a mean over time.",
-			func(t *row) scheduler.Figure { return t.DominantShare }),
+		pq.Float("dominant_share", share, "Its largest share of the cores, memory or GPUs that are up, as a mean over time.",
+			func(t *row) float64 { return t.DominantShare.Value }).When(func(t *row) bool { return t.DominantShare.Valid }),
 		pq.Int("preemptions", "", "Times that a task of its was preempted.", func(t *row) int { return t.Preemptions }),
 	)
 }
@@ -56,15 +55,12 @@ func (r *Run) TenantSamples() []pq.Column[sim.TenantSample] {
 
 		pq.Float("dominant_share", share, "Its largest share of the cores, memory or GPUs that are up.",
 			func(s *row) float64 { return s.DominantShare }),
-		floatOrNull("fair_share", share, "The share that is due to it; null unless the queue has fair shares.",
-			func(s *row) scheduler.Figure { return s.FairShare }),
-		floatOrNull("guarantee_used", share, "Its allocation over its guarantee, in the resource where that is highest; "+
-			"null unless the queue honours a guarantee of its.", func(s *row) scheduler.Figure { return s.GuaranteeUsed }),
+		pq.Float("fair_share", share, "The share that is due to it; null unless the queue has fair shares.",
+			func(s *row) float64 { return s.FairShare.Value }).When(func(s *row) bool { return s.FairShare.Valid }),
+		pq.Float("guarantee_used", share, "Its allocation over its guarantee, in the resource where that is highest; "+
+			"null unless the queue honours a guarantee of its.",
+			func(s *row) float64 { return s.GuaranteeUsed.Value }).When(func(s *row) bool { return s.GuaranteeUsed.Valid }),
 		pq.Int("hosts_held", "", "Hosts that it holds; null unless the queue hands out hosts.",
 			func(s *row) int { return int(s.HostsHeld.Value) }).When(func(s *row) bool { return s.HostsHeld.Valid }),
 	}
-}
-
-func floatOrNull[R any](name, unit, description string, get func(*R) scheduler.Figure) pq.Column[R] {
-	return pq.Float(name, unit, description, func(r *R) float64 { return get(r).Value }).When(func(r *R) bool { return get(r).Valid })
 }
