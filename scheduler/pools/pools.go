@@ -23,7 +23,6 @@ func Plugin() scheduler.Plugin {
 	return scheduler.QueuePlugin("pools", "Storm's multitenant scheduler: hosts of their own for tenants with a quota, shared hosts for the rest",
 		Options{Slots: 4}, newQueue).
 		WithRules(scheduler.Rules{Backfill: scheduler.BackfillGreedy, Preemption: true}).
-		WithTraits(scheduler.Traits{IsolatedHosts: true, PicksHosts: true}).
 		WithTraits(scheduler.Traits{IsolatedHosts: true, PicksHosts: true})
 }
 
