@@ -1,5 +1,7 @@
 package scheduler
 
+import "slices"
+
 // anyDevice expresses no preference among devices.
 const anyDevice = -1
 
@@ -27,12 +29,13 @@ func (d *devices) largest() MilliGPUs {
 }
 
 // take allocates a request that fits, and returns the device that holds it if it is a fraction.
+// A device that is named is taken whether or not it has room.
 func (d *devices) take(request MilliGPUs, device int) int {
 	if request >= GPU {
 		d.empty -= int(request / GPU)
 		return anyDevice
 	}
-	if device == anyDevice || !d.hasRoom(device, request) {
+	if device == anyDevice {
 		device = d.fullest(request)
 	}
 	if d.shared[device] == 0 {
@@ -50,6 +53,18 @@ func (d *devices) release(request MilliGPUs, device int) {
 	if d.shared[device] -= request; d.shared[device] == 0 {
 		d.empty++
 	}
+}
+
+// prefer returns the device that a replica once had if that has room, or else anyDevice.
+func (d *devices) prefer(device int, request MilliGPUs) int {
+	if request > 0 && request < GPU && d.hasRoom(device, request) {
+		return device
+	}
+	return anyDevice
+}
+
+func (d *devices) overbooked() bool {
+	return d.empty < 0 || slices.ContainsFunc(d.shared, func(used MilliGPUs) bool { return used > GPU })
 }
 
 func (d *devices) hasRoom(device int, fraction MilliGPUs) bool {

@@ -51,13 +51,15 @@ func (h *HostView) Replicas() []*Task { return h.tasks }
 // Fits reports whether the host is up and has room for one replica with this request.
 func (h *HostView) Fits(request Resources) bool { return h.room.Covers(request) }
 
-// add places a replica that fits, and returns the device for its fraction of a GPU.
-// It takes the preferred device if that has room.
-func (h *HostView) add(t *Task, preferred int) (device int) {
+// Overbooked reports whether the host holds more than it may, which only Plan.Overbook brings about.
+func (h *HostView) Overbooked() bool { return !h.limit.Covers(h.allocated) || h.gpus.overbooked() }
+
+// add places a replica, and returns the device for its fraction of a GPU: the one wanted, unless that is anyDevice.
+func (h *HostView) add(t *Task, wanted int) (device int) {
 	h.tasks = append(h.tasks, t)
 	h.allocated = h.allocated.Plus(t.Request)
 	if t.Request.GPUs > 0 {
-		device = h.gpus.take(t.Request.GPUs, preferred)
+		device = h.gpus.take(t.Request.GPUs, wanted)
 	}
 	h.measureRoom()
 	return device

@@ -107,9 +107,17 @@ func (p *Plan) Restore(t *Task) bool {
 			p.Undo(mark)
 			return false
 		}
-		p.addReplica(t, at.host, at.device)
+		p.addReplica(t, at.host, at.host.gpus.prefer(at.device, t.Request.GPUs))
 	}
 	return true
+}
+
+// Overbook is Restore with no checks, for a discipline that places a task first and chooses its
+// victims later. By the next commit, no host may be Overbooked.
+func (p *Plan) Overbook(t *Task) {
+	for _, at := range p.vacated[t.vacated:][:t.Replicas] {
+		p.addReplica(t, at.host, at.device)
+	}
 }
 
 // Mark returns the plan's present point.
@@ -134,6 +142,9 @@ func (p *Plan) Undo(m Mark) {
 // Overdue reports whether a task has waited as long as the policy allows.
 func (p *Plan) Overdue(t *Task) bool { return !t.running && p.now-t.Queued >= p.maxWait }
 
+// MaxWait returns how long the policy lets a task wait, or Never.
+func (p *Plan) MaxWait() Time { return p.maxWait }
+
 // Expire ends a waiting task that did not fit, if it is Overdue, and reports whether it did.
 // That is not tentative, and the queue must then forget the task.
 func (p *Plan) Expire(t *Task) bool {
@@ -151,6 +162,11 @@ func (p *Plan) Expire(t *Task) bool {
 // It returns the preempted tasks that now wait, which the queue must take back. The list is
 // valid until the next commit.
 func (p *Plan) Commit() (waiting []*Task) {
+	for _, at := range p.vacated {
+		if at.host.Overbooked() {
+			panic(fmt.Sprintf("the queue left host %s overbooked", at.host.Name))
+		}
+	}
 	p.preempted = p.preempted[:0]
 	vacated := p.vacated
 	for _, s := range p.log {

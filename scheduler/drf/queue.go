@@ -1,0 +1,185 @@
+package drf
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/simctl/simctl/scheduler"
+)
+
+// A queue keeps each tenant's tasks in order from one round to the next.
+type queue struct {
+	counted   counted
+	protected float64
+	preempts  bool
+	gate      *scheduler.Gate
+
+	accounts map[*scheduler.Tenant]*account
+	listed   []*account // by name; every tenant that is active, and some that lately were
+	classes  map[classKey]*class
+	round    round // kept for its memory
+}
+
+// An account holds one tenant's tasks.
+type account struct {
+	*scheduler.Tenant
+	waiting     []*job // in order
+	preemptible []*job // the running tasks that are, in order
+	running     int
+	queued      scheduler.Resources // the requests of those waiting
+	listed      bool
+}
+
+func (a *account) active() bool { return a.running > 0 || len(a.waiting) > 0 }
+
+// A job is the queue's note on a task. It has its own copy of what orders tasks,
+// since a task that has expired is no longer the queue's to read.
+type job struct {
+	priority int64
+	total    scheduler.Resources
+	class    *class // while it waits
+
+	start, ready scheduler.Time // start is zero while it waits
+	row          int
+	task         *scheduler.Task
+	account      *account
+
+	// Within a round:
+	status  status
+	turn    turn // when it would come back, were the evicted jobs alone
+	scanned int  // the last search for victims that credited it to its hosts
+}
+
+type status uint8
+
+const (
+	settled status = iota // it waits, or holds its hosts
+	evicted               // on its hosts, but others may claim its room
+	ousted                // off its hosts
+)
+
+func jobOf(t *scheduler.Task) *job { return t.Note.(*job) }
+
+// inOrder is the order among a tenant's waiting jobs, and among its running ones.
+func inOrder(a, b *job) int {
+	return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.start, b.start),
+		cmp.Compare(a.ready, b.ready), cmp.Compare(a.row, b.row))
+}
+
+// A class counts the waiting jobs for which there is either room or not, all alike.
+type class struct {
+	classKey
+	waiting int
+
+	// Within a round:
+	untried  int
+	hopeless bool
+}
+
+type classKey struct {
+	shape    *scheduler.Shape
+	priority int64
+}
+
+func (q *queue) Add(t *scheduler.Task) {
+	a := q.accountOf(t.Tenant)
+	key := classKey{t.Shape(), t.Priority}
+	c := q.classes[key]
+	if c == nil {
+		c = &class{classKey: key}
+		q.classes[key] = c
+	}
+	c.waiting++
+	j := &job{priority: t.Priority, total: t.Total(), class: c, ready: t.Ready, row: t.Row, task: t, account: a}
+	t.Note = j
+	a.waiting, a.queued = insert(a.waiting, j), a.queued.Plus(j.total)
+}
+
+func (q *queue) accountOf(tenant *scheduler.Tenant) *account {
+	a := q.accounts[tenant]
+	if a == nil {
+		a = &account{Tenant: tenant}
+		q.accounts[tenant] = a
+	}
+	if !a.listed {
+		i, _ := slices.BinarySearchFunc(q.listed, a, func(x, y *account) int { return strings.Compare(x.Name, y.Name) })
+		q.listed, a.listed = slices.Insert(q.listed, i, a), true
+	}
+	return a
+}
+
+func (q *queue) Remove(t *scheduler.Task) {
+	q.gate.Forget(t)
+	q.leave(jobOf(t))
+}
+
+// leave has a job wait no longer.
+func (q *queue) leave(j *job) {
+	a := j.account
+	a.waiting, a.queued = remove(a.waiting, j), a.queued.Minus(j.total)
+	if j.class.waiting--; j.class.waiting == 0 {
+		delete(q.classes, j.class.classKey)
+	}
+	j.class = nil
+}
+
+func (q *queue) Started(now scheduler.Time, t *scheduler.Task) {
+	j := jobOf(t)
+	q.leave(j)
+	j.start = now
+	j.account.running++
+	if t.Preemptible {
+		j.account.preemptible = insert(j.account.preemptible, j)
+	}
+}
+
+func (q *queue) Stopped(_ scheduler.Time, t *scheduler.Task) {
+	j := jobOf(t)
+	j.account.running--
+	if t.Preemptible {
+		j.account.preemptible = remove(j.account.preemptible, j)
+	}
+}
+
+func (q *queue) Pass(p *scheduler.Plan) scheduler.Time {
+	if len(q.classes) == 0 {
+		return scheduler.Never
+	}
+	q.listed = slices.DeleteFunc(q.listed, func(a *account) bool {
+		a.listed = a.active()
+		return !a.listed
+	})
+	for _, j := range q.round.play(q, p) {
+		q.leave(j)
+	}
+	return scheduler.Never
+}
+
+// Report gives each tenant's demand-capped share, which is zero for one that has no tasks.
+func (q *queue) Report(p *scheduler.Plan, standings []scheduler.Standing) {
+	for i := range standings {
+		standings[i].FairShare = scheduler.Figure{Valid: true}
+	}
+	for _, c := range q.claims(p.Capacity(), nil) {
+		standings[c.account.Index].FairShare.Value = c.capped
+	}
+}
+
+func insert(jobs []*job, j *job) []*job {
+	if len(jobs) == 0 || inOrder(jobs[len(jobs)-1], j) < 0 {
+		return append(jobs, j)
+	}
+	i, _ := slices.BinarySearchFunc(jobs, j, inOrder)
+	return slices.Insert(jobs, i, j)
+}
+
+// remove closes the gap from the nearer end, so taking the head of a long list costs nothing.
+func remove(jobs []*job, j *job) []*job {
+	i, _ := slices.BinarySearchFunc(jobs, j, inOrder)
+	if i >= len(jobs)/2 {
+		return slices.Delete(jobs, i, i+1)
+	}
+	copy(jobs[1:], jobs[:i])
+	return jobs[1:]
+}
