@@ -22,7 +22,7 @@ func TestEveryQueueKeepsTheInvariants(t *testing.T) {
 	registry := experiments.DefaultRegistry()
 	for _, queue := range registry.All(scheduler.KindQueue) {
 		t.Run(queue.Name, func(t *testing.T) {
-			preemptions := 0
+			preemptive, preemptions, failures := false, 0, 0
 			testenv.Property(t, func(r *rapid.T) {
 				h := history{T: r, randomRun: drawRun(r, registry, queue)}
 				h.run()
@@ -31,10 +31,11 @@ func TestEveryQueueKeepsTheInvariants(t *testing.T) {
 					h.checkHost(a)
 					h.checkTenant(a)
 				}
-				preemptions += h.summary.Preemptions
+				preemptive = preemptive || h.Policy.Rules.Preemption
+				preemptions, failures = preemptions+h.summary.Preemptions, failures+h.summary.TaskFailures
 			})
-			if queue.Rules != nil && queue.Rules.Preemption && preemptions == 0 {
-				t.Error("no run preempted a task, so that went untested")
+			if failures == 0 || preemptive && preemptions == 0 {
+				t.Errorf("the runs had %d failures and %d preemptions, so one of those went untested", failures, preemptions)
 			}
 		})
 	}
