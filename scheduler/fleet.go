@@ -88,7 +88,10 @@ func (f *fleet) takeBack(t *Task, replicas int) {
 
 func (f *fleet) account(t *Task, h *HostView, replicas int) {
 	request := t.Request.Times(replicas)
-	f.headroom, t.Tenant.allocated = f.headroom.Minus(request), t.Tenant.allocated.Plus(request)
+	t.Tenant.allocated = t.Tenant.allocated.Plus(request)
+	// A host that is overbooked takes nothing from the room on others.
+	left := h.limit.Minus(h.allocated)
+	f.headroom = f.headroom.Plus(left.Max(Resources{})).Minus(left.Plus(request).Max(Resources{}))
 	f.touch(h)
 	if t.AffinityGroup == "" {
 		return

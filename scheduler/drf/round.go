@@ -124,6 +124,7 @@ func (r *round) advance(l *lane) {
 	}
 	for ; l.head == nil && len(l.waiting) > 0; l.waiting = l.waiting[1:] {
 		if j := l.waiting[0]; l.held(j) {
+			r.gate.Admits(j.task) // It does not, but counts that the task is passed over.
 			r.tried(j.class, false)
 		} else {
 			l.head = j
