@@ -47,7 +47,7 @@ func (r *round) begin(q *queue, p *scheduler.Plan) {
 	r.Plan, r.gate = p, q.gate
 	r.gate.Begin()
 	r.lanes, r.placed, r.expired = r.lanes[:0], r.placed[:0], r.expired[:0]
-	r.preemption.reset(q.preempts, len(p.Hosts()))
+	r.reset(q.preempts, len(p.Hosts()))
 	for rank, a := range q.listed {
 		r.lanes = append(r.lanes, lane{
 			account: a, waiting: a.waiting, used: a.Allocated(),
