@@ -14,6 +14,7 @@ type Plan struct {
 	placer  *placer
 	driver  Driver
 	tracker Tracker // the queue, if it is one
+	tenants []Tenant
 	maxWait Time
 	now     Time
 	stream  *rand.Rand
@@ -39,6 +40,9 @@ func (p *Plan) Now() Time { return p.now }
 
 // Hosts returns every host, up or down, in the topology's order. Do not change it.
 func (p *Plan) Hosts() []HostView { return p.placer.hosts }
+
+// Tenants returns every tenant, by its Index. Do not change it.
+func (p *Plan) Tenants() []Tenant { return p.tenants }
 
 // Capacity returns the resources of the hosts that are up.
 func (p *Plan) Capacity() Resources { return p.placer.capacity }

@@ -88,11 +88,11 @@ func (cfg *Config) date(t units.Time) string {
 
 // Rejections counts, by reason, the tasks that cfg could never start even with every host up.
 func Rejections(cfg Config) (map[string]int, error) {
-	s, err := cfg.newScheduler(scheduler.Driver{})
+	counts, pool := map[string]int{}, newTaskPool(&cfg)
+	s, err := cfg.newScheduler(pool.tenants, scheduler.Driver{})
 	if err != nil {
 		return nil, err
 	}
-	counts, pool := map[string]int{}, newTaskPool(&cfg)
 	for i := range cfg.Trace.Tasks {
 		source := &cfg.Trace.Tasks[i]
 		t := pool.get(source.Submit, source)
@@ -104,12 +104,13 @@ func Rejections(cfg Config) (map[string]int, error) {
 	return counts, nil
 }
 
-func (cfg *Config) newScheduler(driver scheduler.Driver) (*scheduler.Scheduler, error) {
+func (cfg *Config) newScheduler(tenants []scheduler.Tenant, driver scheduler.Driver) (*scheduler.Scheduler, error) {
 	smallest := units.Resources{Cores: units.MaxCores, Memory: units.MaxMemory, GPUs: units.MaxGPUs}
 	for i := range cfg.Trace.Tasks {
 		smallest = smallest.Min(cfg.Trace.Tasks[i].Request)
 	}
 	return scheduler.New(scheduler.Setup{
-		Policy: cfg.Policy, Topology: cfg.Topology, Driver: driver, Seed: cfg.Seed, Smallest: smallest, Audit: cfg.Audit,
+		Policy: cfg.Policy, Topology: cfg.Topology, Tenants: tenants,
+		Driver: driver, Seed: cfg.Seed, Smallest: smallest, Audit: cfg.Audit,
 	})
 }

@@ -96,7 +96,7 @@ func newRun(ctx context.Context, cfg *Config, sink Sink) (*run, error) {
 		sampler:   newSampler(cfg, sink),
 	}
 	var err error
-	r.scheduler, err = cfg.newScheduler(scheduler.Driver{Start: r.start, Preempt: r.preempt, Expire: r.expire})
+	r.scheduler, err = cfg.newScheduler(r.tasks.tenants, scheduler.Driver{Start: r.start, Preempt: r.preempt, Expire: r.expire})
 	return r, err
 }
 

@@ -135,9 +135,9 @@ func (q *queue) Pass(p *scheduler.Plan) scheduler.Time {
 	return scheduler.Never
 }
 
-func (q *queue) Report(_ *scheduler.Plan, standings []scheduler.Standing) {
-	for _, t := range q.tenants {
-		standings[t.Index].GuaranteeUsed = guaranteeUsed(t.Tenant)
+func (*queue) Report(p *scheduler.Plan, standings []scheduler.Standing) {
+	for i := range p.Tenants() {
+		standings[i].GuaranteeUsed = guaranteeUsed(&p.Tenants()[i])
 	}
 }
 
