@@ -7,6 +7,7 @@ import (
 	"github.com/simctl/simctl/filters"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/scheduler/drf"
+	"github.com/simctl/simctl/scheduler/fairshare"
 	"github.com/simctl/simctl/scheduler/fifo"
 	"github.com/simctl/simctl/scheduler/guarantees"
 	"github.com/simctl/simctl/scheduler/pools"
@@ -19,7 +20,7 @@ import (
 // program may add its own.
 func DefaultRegistry() *scheduler.Registry {
 	registry := new(scheduler.Registry)
-	if err := registry.Add(slices.Concat(filters.Plugins(), weighers.Plugins(), []scheduler.Plugin{fifo.Plugin(), priority.Plugin(), shortest.Plugin(), drf.Plugin(), guarantees.Plugin(), pools.Plugin()})...); err != nil {
+	if err := registry.Add(slices.Concat(filters.Plugins(), weighers.Plugins(), []scheduler.Plugin{fifo.Plugin(), priority.Plugin(), shortest.Plugin(), fairshare.Plugin(), drf.Plugin(), guarantees.Plugin(), pools.Plugin()})...); err != nil {
 		panic(err) // Two built-in plug-ins share a name.
 	}
 	return registry

@@ -81,12 +81,12 @@ func (s *spares) get() []entry {
 }
 
 func (l *list) insert(e entry, spare *spares) {
-	last := len(l.blocks) - 1
-	if last < 0 || l.blocks[last][len(l.blocks[last])-1].compare(e.key) < 0 {
-		if last < 0 || len(l.blocks[last]) == blockSize {
-			l.blocks, last = append(l.blocks, spare.get()), last+1
+	end := len(l.blocks) - 1
+	if end < 0 || l.blocks[end][len(l.blocks[end])-1].compare(e.key) < 0 {
+		if end < 0 || len(l.blocks[end]) == blockSize {
+			l.blocks, end = append(l.blocks, spare.get()), end+1
 		}
-		l.blocks[last] = append(l.blocks[last], e)
+		l.blocks[end] = append(l.blocks[end], e)
 		return
 	}
 	c := l.seek(e.key)

@@ -7,16 +7,19 @@ package ordered
 
 import (
 	"errors"
+	"math"
 
 	"github.com/simctl/simctl/scheduler"
 )
 
-// A Discipline orders tasks by their rank, and equal ranks by scheduler.ByArrival.
+// A Discipline orders tasks by their tenant's standing, then by their rank, and then by scheduler.ByArrival.
 type Discipline struct {
+	// Standing may change with time, but not within a pass. Smaller goes first; nil has all tenants alike.
+	Standing func(now scheduler.Time, t *scheduler.Tenant) float64
 	// Rank must not change while a task waits. Smaller goes first; nil ranks all alike.
 	Rank func(*scheduler.Task) int64
 	// Preempt, if the discipline can, is called under Rules.Preemption for a task that does not
-	// fit. It either evicts tasks of a larger rank and places t, or changes nothing. Where no filter
+	// fit. It either evicts tasks that are later in the order and places t, or changes nothing. Where no filter
 	// applies, it must fail for every later task of a shape for which it has failed.
 	Preempt func(p *scheduler.Plan, t *scheduler.Task) (placed bool)
 	// Tracker, if not nil, is told of the running tasks.
@@ -67,15 +70,31 @@ type lane struct {
 	listed   bool           // in queue.active
 	shortest scheduler.Time // no task in it is expected to take less
 	cursor   cursor         // of the present pass
+	standing float64        // of its tenant, in the present pass
 }
 
 type laneKey struct {
 	part    *partition
-	tenant  *scheduler.Tenant // nil unless it has a limit
+	tenant  *scheduler.Tenant // nil unless it has a limit or a standing
 	kind    *kind             // nil if the lane mixes shapes
 	spent   bool              // its tasks have been skipped Rules.MaxSkips times
 	overdue bool              // its tasks start now or expire
 }
+
+// A turn is a task's place in the order of one pass.
+type turn struct {
+	standing float64
+	key
+}
+
+func (a turn) before(b turn) bool {
+	return a.standing < b.standing || a.standing == b.standing && a.compare(b.key) < 0
+}
+
+// last is after every task's turn.
+var last = turn{standing: math.Inf(1), key: key{rank: math.MaxInt64, ready: scheduler.Never}}
+
+func (l *lane) turn(e *entry) turn { return turn{l.standing, e.key} }
 
 // urgent reports whether it matters that a task in the lane does not fit, so that each must be tried.
 func (k *laneKey) urgent() bool { return k.spent || k.overdue }
@@ -113,7 +132,7 @@ func (q *queue) Add(t *scheduler.Task) {
 	} else {
 		to.part = q.parts[0]
 	}
-	if limited {
+	if limited || q.Standing != nil {
 		to.tenant = t.Tenant
 	}
 	// A bound on depth counts the tasks of every shape in their order, and keeps a pass short by itself.

@@ -124,6 +124,8 @@ func TestTheQueueEqualsItsPlainTwin(t *testing.T) {
 		if r.IntN(2) == 0 {
 			d = ordered.Discipline{Rank: byPriority, Preempt: evictLesser}
 			rules.Preemption = rules.Backfill != scheduler.BackfillEasy && r.IntN(2) == 0
+		} else if r.IntN(2) == 0 { // The tenants take turns to lead, and now and then tie.
+			d.Standing = func(now scheduler.Time, t *scheduler.Tenant) float64 { return float64(t.Index) * float64(now/7%3-1) }
 		}
 		twin := func() plain { return plain{Discipline: d, rules: *rules, skips: map[*scheduler.Task]int{}} }
 		want := story(t, cfg, new(twin()))

@@ -21,7 +21,7 @@ type partition struct {
 	reservation
 
 	started   bool
-	lastStart key
+	lastStart turn
 }
 
 // noWindow is shorter than any task.
@@ -53,16 +53,19 @@ func (q *queue) Pass(p *scheduler.Plan) scheduler.Time {
 	return scheduler.Never
 }
 
-// gather puts the cursor of every lane that is worth a look at its first task, or its first from a key on.
-func (q *queue) gather(from *key) {
+// gather puts the cursor of every lane that is worth a look at its first task, or its first from a turn on.
+func (q *queue) gather(from *turn) {
 	q.fileOverdue()
 	q.live = q.live[:0]
 	for _, l := range q.active {
-		if l.cursor = (cursor{}); len(l.blocks) == 0 || q.hopeless(l) {
+		if q.Standing != nil {
+			l.standing = q.Standing(q.plan.Now(), l.tenant)
+		}
+		if l.cursor = (cursor{}); len(l.blocks) == 0 || from != nil && l.standing < from.standing || q.hopeless(l) {
 			continue
 		}
-		if from != nil {
-			l.cursor = l.seek(*from)
+		if from != nil && l.standing == from.standing {
+			l.cursor = l.seek(from.key)
 		}
 		if l.at(l.cursor) != nil {
 			q.live = append(q.live, l)
@@ -110,15 +113,15 @@ func (q *queue) window(k *kind) scheduler.Time {
 	return k.window
 }
 
-// first returns the live lane whose task is next, and the task that is next in any other lane, or nil.
-func (q *queue) first() (l *lane, rival *entry) {
-	var best *entry
+// first returns the live lane whose turn is next, and the next turn of any other lane.
+func (q *queue) first() (l *lane, rival turn) {
+	best, rival := last, last
 	for _, other := range q.live {
-		switch e := other.at(other.cursor); {
-		case best == nil || e.compare(best.key) < 0:
-			l, best, rival = other, e, best
-		case rival == nil || e.compare(rival.key) < 0:
-			rival = e
+		switch next := other.turn(other.at(other.cursor)); {
+		case next.before(best):
+			l, best, rival = other, next, best
+		case next.before(rival):
+			rival = next
 		}
 	}
 	return l, rival
@@ -126,7 +129,7 @@ func (q *queue) first() (l *lane, rival *entry) {
 
 // skim moves past the tasks behind a blocked one that are known not to start, and reports
 // whether there were any. With a depth it counts them, and so stops at the rival's turn.
-func (q *queue) skim(l *lane, rival *entry) bool {
+func (q *queue) skim(l *lane, rival turn) bool {
 	part, depth, from := l.part, q.rules.Depth, l.cursor
 	if q.hopeless(l) {
 		q.prune()
@@ -134,7 +137,7 @@ func (q *queue) skim(l *lane, rival *entry) bool {
 	}
 	for e := l.at(l.cursor); e != nil && e.expected > q.window(e.kind); e = l.at(l.cursor) {
 		if depth > 0 {
-			if rival != nil && rival.compare(e.key) < 0 {
+			if rival.before(l.turn(e)) {
 				break
 			}
 			if part.looked++; part.looked == depth {
@@ -166,7 +169,7 @@ func (q *queue) try(l *lane) {
 	switch placed, preempted := q.place(&e, part); {
 	case placed:
 		l.cursor = q.take(l, l.cursor)
-		part.started, part.lastStart = true, e.key
+		part.started, part.lastStart = true, l.turn(&e)
 		for _, victim := range q.plan.Commit() {
 			q.Add(victim)
 		}
@@ -174,7 +177,7 @@ func (q *queue) try(l *lane) {
 		// Lanes that were left may be worth another look: victims free room, and every start
 		// changes where the tasks that a reservation refused would go.
 		if preempted || q.rules.Backfill == scheduler.BackfillEasy && q.anyBlocked() {
-			q.gather(&e.key)
+			q.gather(&part.lastStart)
 			return
 		}
 	case q.plan.Expire(e.task):
@@ -227,7 +230,7 @@ func (q *queue) countSkips() {
 		}
 		to := l.laneKey
 		to.spent = true
-		for c := (cursor{}); l.at(c) != nil && l.at(c).compare(l.part.lastStart) < 0; {
+		for c := (cursor{}); l.at(c) != nil && l.turn(l.at(c)).before(l.part.lastStart); {
 			e := l.at(c)
 			if e.skips++; e.skips < q.rules.MaxSkips {
 				c = l.next(c)

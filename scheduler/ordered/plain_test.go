@@ -12,6 +12,7 @@ import (
 type plain struct {
 	ordered.Discipline
 	rules            scheduler.Rules
+	now              scheduler.Time
 	waiting, running []*scheduler.Task
 	skips            map[*scheduler.Task]int
 }
@@ -27,6 +28,9 @@ func (q *plain) Started(_ scheduler.Time, t *scheduler.Task) { q.running = appen
 func (q *plain) Stopped(_ scheduler.Time, t *scheduler.Task) { q.running = without(q.running, t) }
 
 func (q *plain) compare(a, b *scheduler.Task) int {
+	if q.Standing != nil && q.Standing(q.now, a.Tenant) != q.Standing(q.now, b.Tenant) {
+		return cmp.Compare(q.Standing(q.now, a.Tenant), q.Standing(q.now, b.Tenant))
+	}
 	return cmp.Or(cmp.Compare(q.Rank(a), q.Rank(b)), scheduler.ByArrival(a, b))
 }
 
@@ -39,6 +43,7 @@ type line struct {
 }
 
 func (q *plain) Pass(p *scheduler.Plan) scheduler.Time {
+	q.now = p.Now()
 	lines := map[string]*line{}
 	for todo := slices.Clone(q.waiting); len(todo) > 0; {
 		t := slices.MinFunc(todo, q.compare)
@@ -122,6 +127,7 @@ func (q *gated) Remove(t *scheduler.Task) {
 }
 
 func (q *gated) Pass(p *scheduler.Plan) scheduler.Time {
+	q.now = p.Now()
 	q.gate.Begin()
 	for _, t := range slices.SortedFunc(slices.Values(q.waiting), q.compare) {
 		switch {

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/simctl/simctl/experiments/internal/settings"
@@ -20,6 +21,24 @@ type Tenant struct {
 	Weight        float64   `yaml:"weight" default:"1" min:"0.000000001" max:"1000000000" help:"its share, relative to the other tenants'"`
 	Guarantee     Guarantee `yaml:"guarantee" none:"true" help:"the resources that it is guaranteed"`
 	IsolatedHosts *int      `yaml:"isolated_hosts" none:"true" min:"0" max:"1000000000" help:"how many hosts it may have to itself; by default it shares hosts"`
+	Limit         *Limit    `yaml:"limit" none:"true" help:"the most that it may have running at once"`
+}
+
+// Limit bounds what it names, and nothing else.
+type Limit struct {
+	Tasks  *int              `yaml:"tasks" none:"true" min:"0" help:"a number of tasks"`
+	Cores  *units.Millicores `yaml:"cores" none:"true" help:"a number of cores"`
+	Memory *units.MiB        `yaml:"memory" none:"true" help:"an amount of memory, such as 1TiB"`
+	GPUs   *units.MilliGPUs  `yaml:"gpus" none:"true" help:"a number of GPUs"`
+}
+
+func (l *Limit) build() *scheduler.Limit {
+	if l == nil {
+		return nil
+	}
+	return &scheduler.Limit{Tasks: valueOr(l.Tasks, math.MaxInt), Resources: units.Resources{
+		Cores: valueOr(l.Cores, math.MaxInt64), Memory: valueOr(l.Memory, math.MaxInt64), GPUs: valueOr(l.GPUs, math.MaxInt64),
+	}}
 }
 
 // Guarantee is an amount of each resource.
@@ -59,7 +78,9 @@ func (t Tenants) absentFrom(tr *trace.Trace) []string {
 func (t Tenants) terms() map[string]scheduler.Terms {
 	terms := make(map[string]scheduler.Terms, len(t))
 	for name, tenant := range t {
-		terms[name] = scheduler.Terms{Weight: tenant.Weight, Guarantee: units.Resources(tenant.Guarantee), IsolatedHosts: tenant.IsolatedHosts}
+		terms[name] = scheduler.Terms{
+			Weight: tenant.Weight, Guarantee: units.Resources(tenant.Guarantee), IsolatedHosts: tenant.IsolatedHosts, Limit: tenant.Limit.build(),
+		}
 	}
 	return terms
 }
