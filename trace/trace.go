@@ -16,6 +16,8 @@ type Trace struct {
 	// Tasks are sorted by Submit, then Row. The first is submitted at zero.
 	Tasks   []Task
 	Tenants []string // the names that Task.Tenant indexes
+	// KeptColumns names the columns of the file that each task's Kept holds.
+	KeptColumns []string
 
 	// Fragments holds every task's fragments; see Task.Fragments.
 	Fragments []Fragment
@@ -59,6 +61,7 @@ type Details struct {
 	IsolatedHosts int32
 	Deadline      units.Time // units.Never if none
 	RecordedWait  units.Time // units.Never if unknown
+	Kept          []string   // the task's cells in Trace.KeptColumns
 }
 
 // NoDetails must not be changed.

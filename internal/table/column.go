@@ -30,6 +30,7 @@ const (
 type vector struct {
 	kind   kind
 	n      int
+	local  bool     // instants are readings of a clock in no stated zone
 	text   []string // trimmed; empty where null
 	ints   []int64
 	floats []float64
@@ -247,17 +248,17 @@ func (c *Column) Duration() units.Time {
 	return span
 }
 
-// Moment returns a date and time, or an offset. A time with no zone is in UTC.
+// Moment returns a date and time, or an offset. A time with no zone is in that of Options.Dates.
 func (c *Column) Moment() Moment {
 	var m Moment
 	var err error
 	if n, ok := c.bare(); ok {
 		m, err = offset(n * cmp.Or(c.scale, 1e3))
 	} else if c.kind == instants && !c.isNull() {
-		m, err = calendar(time.UnixMilli(c.ints[c.r.i]))
+		m, err = c.instant(time.UnixMilli(c.ints[c.r.i]).UTC())
 	} else if c.kind == spans && !c.isNull() {
 		m, err = offset(float64(c.ints[c.r.i]))
-	} else if m, err = parseDate(c.spell(), time.UTC); errors.Is(err, errNoDate) {
+	} else if m, err = c.date(); errors.Is(err, errNoDate) {
 		m, err = ParseMoment(c.quantity(), time.UTC)
 	}
 	c.Check(err)

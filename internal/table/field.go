@@ -1,7 +1,9 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,6 +16,9 @@ import (
 type Field struct {
 	Name    string
 	Aliases []string // other names for it
+	// Role is the native column that it gives, if that is not its Name. It is the
+	// key by which Options.Columns and Options.Units reach the field.
+	Role string
 	// Units are the suffixes that the name may carry to give bare numbers a unit.
 	Units Units
 	// Bare is the unit of bare numbers under no suffix. With none, Duration and
@@ -28,7 +33,7 @@ type Units map[string]float64
 var (
 	TimeUnits = Units{
 		"ns": 1e-6, "us": 1e-3, "ms": 1, "s": 1e3, "sec": 1e3, "secs": 1e3, "seconds": 1e3,
-		"min": 60e3, "minutes": 60e3, "h": 3600e3, "hours": 3600e3, "days": 86400e3,
+		"min": 60e3, "minutes": 60e3, "h": 3600e3, "hours": 3600e3, "d": 86400e3, "days": 86400e3,
 	}
 	MemoryUnits = Units{
 		"b": 1.0 / mib, "bytes": 1.0 / mib, "kib": 1.0 / 1024, "mib": 1, "gib": 1024, "tib": mib,
@@ -38,6 +43,17 @@ var (
 )
 
 const mib = 1 << 20
+
+// Size returns the size of the unit with a name, in any letter case.
+func (u Units) Size(name string) (float64, error) {
+	if size := u[fold(name)]; size != 0 {
+		return size, nil
+	}
+	names := slices.SortedFunc(maps.Keys(u), func(a, b string) int { return cmp.Or(cmp.Compare(u[a], u[b]), cmp.Compare(a, b)) })
+	return 0, fmt.Errorf("found %q, want one of the units %s", name, strings.Join(names, ", "))
+}
+
+func (f Field) role() string { return cmp.Or(f.Role, f.Name) }
 
 func fold(name string) string {
 	return strings.Map(func(r rune) rune {
@@ -62,44 +78,6 @@ func (f Field) match(header string) (scale float64, ok bool) {
 	return 0, false
 }
 
-// Has reports whether the file has a column for f.
-func (r *Reader) Has(f Field) bool {
-	return slices.ContainsFunc(r.names, func(name string) bool {
-		_, ok := f.match(fold(name))
-		return ok
-	})
-}
-
-// Column returns f's column, or nil if there is none. Call it before Next.
-func (r *Reader) Column(f Field) *Column {
-	var c *Column
-	for i, name := range r.names {
-		scale, ok := f.match(fold(name))
-		switch {
-		case ok && c != nil:
-			r.fail(r.header.Errorf("the columns %q and %q both give %s; remove one", c.name, name, f.Name))
-		case ok:
-			c = &Column{r: r, index: i, name: name, scale: scale}
-			r.columns = append(r.columns, c)
-		}
-	}
-	return c
-}
-
-// Need is Column for a field that the file must have: without it, Next returns false.
-func (r *Reader) Need(f Field) *Column {
-	c := r.Column(f)
-	if c == nil {
-		const most = 30
-		found := fmt.Sprintf("%.40q", r.names[:min(len(r.names), most)])
-		if near, ok := input.Nearest(f.Name, r.names); ok {
-			found += fmt.Sprintf("; is %q meant to be it?", near)
-		}
-		r.fail(r.header.Errorf("no column %q; found %s", f.Name, found))
-	}
-	return c
-}
-
 // NearMisses warns of each unread column whose name is close to that of a field
 // which the file lacks. Call it once the columns have been asked for.
 func (r *Reader) NearMisses() []string {
@@ -108,7 +86,7 @@ func (r *Reader) NearMisses() []string {
 		if slices.ContainsFunc(r.columns, func(c *Column) bool { return c.index == i }) {
 			continue
 		}
-		for _, f := range r.fields {
+		for _, f := range r.options.Fields {
 			if resembles(fold(name), fold(f.Name)) && !r.Has(f) {
 				warnings = append(warnings, fmt.Sprintf("%s: the column %q is ignored; did you mean %q?", r.header, name, f.Name))
 				break
@@ -125,4 +103,13 @@ func resembles(header, field string) bool {
 	}
 	_, near := input.Nearest(header, []string{field})
 	return near || strings.HasPrefix(header, field) || strings.HasPrefix(field, header)
+}
+
+// suffix returns the size of the unit that is the last word of a name, or 0.
+func (f Field) suffix(name string) float64 {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) < 2 {
+		return 0
+	}
+	return f.Units[fold(words[len(words)-1])]
 }

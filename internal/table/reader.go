@@ -25,6 +25,15 @@ type Options struct {
 	// Fields are those that the file may have. They tell a text file's header from
 	// a title above it, and its separator from other punctuation.
 	Fields []Field
+	// Header names the columns of a text file that has no header.
+	Header []string
+	// Columns gives the file's name for a field, and Units the unit of its bare
+	// numbers. Their keys are the fields' roles.
+	Columns, Units map[string]string
+	Dates          Dates
+	// Settable says that the user can change these options, as settings of the
+	// workload, so that errors may show how.
+	Settable bool
 }
 
 // A Reader is a cursor over a file's rows. It decodes ahead on other goroutines.
@@ -33,9 +42,11 @@ type Reader struct {
 	source  source
 	header  input.Place
 	names   []string
-	fields  []Field
+	options Options
 	columns []*Column
 	marks   decimalMarks
+	dates   dateEvidence
+	scaled  []string // see Scales
 
 	before int   // rows in earlier batches
 	i, n   int   // the current row of the batch, and their number
@@ -59,7 +70,7 @@ type source interface {
 
 // Open reads a file's header. Its contents, not its name, tell the format.
 func Open(path string, o Options) (*Reader, error) {
-	r := &Reader{header: input.Place{File: path}, fields: o.Fields}
+	r := &Reader{header: input.Place{File: path}, options: o}
 	var err error
 	if r.file, err = os.Open(path); err != nil {
 		return nil, r.header.Wrap(err)
@@ -84,9 +95,12 @@ func (r *Reader) open() error {
 		return err
 	}
 	if string(magic[:]) == "PAR1" {
+		if r.options.Header != nil {
+			return errors.New("is Parquet, which names its own columns; remove the setting header, and use columns to map them")
+		}
 		return r.openParquet(info.Size())
 	}
-	return r.openText(info.Size(), string(magic[:2]) == "\x1f\x8b")
+	return r.openText(info.Size())
 }
 
 // Close stops decoding and releases the file.
@@ -97,7 +111,9 @@ func (r *Reader) Close() {
 		r.stop = nil
 	}
 	r.done, r.n = true, 0
-	_ = r.file.Close() // Nothing was written.
+	if r.file != nil {
+		_ = r.file.Close() // Nothing was written.
+	}
 }
 
 // SizeHint estimates the number of rows, to size a slice by.

@@ -3,7 +3,6 @@ package table
 import (
 	"strconv"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
@@ -23,10 +22,9 @@ func TestPlainNumbersRoundAsParseFloatDoes(t *testing.T) {
 func TestISODatesReadAsAnyDateDoes(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
 		text := rapid.StringMatching(`20[0-9]{2}-0[1-9]-[12][0-8][T ]1[0-9](:[0-5][0-9]){2}(\.[0-9]{1,6})?(Z|[+-]0[0-9]:[03]0)?`).Draw(t, "text")
-		zone := rapid.SampledFrom([]*time.Location{time.UTC, time.FixedZone("", 7200)}).Draw(t, "zone")
-		got, err := parseDate(text, zone)
-		if want, _ := parseAnyDate(text, zone); err != nil || got != want {
-			t.Errorf("got %v (%v), want %v", got, err, want)
+		got, zoned, ok := parseISO(text)
+		if want, wantZoned, _ := parseAnyDate(text, ""); !ok || !got.Equal(want) || zoned != wantZoned {
+			t.Errorf("got %v (%t), want %v (%t)", got, zoned, want, wantZoned)
 		}
 	})
 }

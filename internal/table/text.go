@@ -33,16 +33,13 @@ type textBatch struct {
 	cells [][]string // by column
 }
 
-func (r *Reader) openText(size int64, gzipped bool) error {
-	var raw io.Reader = r.file
-	if gzipped {
-		var err error
-		if raw, err = gzip.NewReader(raw); err != nil {
-			return fmt.Errorf("cannot read it as gzip: %w", err)
-		}
+func (r *Reader) openText(size int64) error {
+	decoded, err := Decode(r.file)
+	if err != nil {
+		return err
 	}
 	const lookahead = 1 << 18
-	text := bufio.NewReaderSize(transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), lookahead)
+	text := bufio.NewReaderSize(decoded, lookahead)
 	head, err := text.Peek(lookahead)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
@@ -54,7 +51,12 @@ func (r *Reader) openText(size int64, gzipped bool) error {
 	case bytes.IndexByte(head, 0) >= 0:
 		return errors.New("is neither Parquet nor text in UTF-8, want a CSV, TSV or Parquet file")
 	}
-	h := findHeader(string(head), r.fields)
+	h := findHeader(string(head), r.options.mappedFields())
+	if r.options.Header != nil {
+		if h, err = supplyHeader(string(head), r.options.Header); err != nil {
+			return err
+		}
+	}
 	if slices.ContainsFunc(h.names, func(name string) bool { return strings.Contains(name, "\r") }) {
 		return errors.New("its lines end in a lone carriage return; save it with Unix or Windows line ends")
 	}
@@ -67,6 +69,19 @@ func (r *Reader) openText(size int64, gzipped bool) error {
 	}
 	s.records, r.source = newCSV(text, h.separator), s
 	return nil
+}
+
+// Decode returns the text of a file, which may be gzipped or have a byte-order mark.
+func Decode(file io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(file)
+	raw := io.Reader(buffered)
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" { // An error shows again on reading.
+		var err error
+		if raw, err = gzip.NewReader(raw); err != nil {
+			return nil, fmt.Errorf("cannot read it as gzip: %w", err)
+		}
+	}
+	return transform.NewReader(raw, unicode.BOMOverride(transform.Nop)), nil
 }
 
 func unreadable(err error) error { return fmt.Errorf("is cut short or damaged: %w", err) }
@@ -85,51 +100,6 @@ func filled(cells []string) int {
 		n--
 	}
 	return n
-}
-
-type textHeader struct {
-	names     []string
-	separator rune
-	line, end int // end is the offset of the next line
-	known     int
-}
-
-// findHeader tries each separator on the first lines. The header is the first to
-// name the most fields or, if none names any, to have the most cells.
-func findHeader(head string, fields []Field) textHeader {
-	const mostLines = 100
-	best := textHeader{separator: ','}
-	number, end := 0, 0
-	for line := range strings.Lines(head) {
-		if number, end = number+1, end+len(line); number > mostLines {
-			break
-		}
-		for _, separator := range ",;\t|" {
-			cells := newCSV(strings.NewReader(line), separator)
-			cells.LazyQuotes = true
-			names, _ := cells.Read() // A line that cannot be split is no header.
-			for i := range names {
-				names[i] = strings.TrimSpace(names[i])
-			}
-			known := countKnown(names, fields)
-			if known > best.known || best.known == 0 && filled(names) > filled(best.names) {
-				best = textHeader{names, separator, number, end, known}
-			}
-		}
-	}
-	return best
-}
-
-func countKnown(names []string, fields []Field) (known int) {
-	for _, name := range names {
-		if name = fold(name); name == "" || isDigit(name[0]) {
-			continue
-		}
-		if slices.ContainsFunc(fields, func(f Field) bool { _, ok := f.match(name); return ok }) {
-			known++
-		}
-	}
-	return known
 }
 
 func (s *textSource) sizeHint() int { return s.estimate }

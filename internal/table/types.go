@@ -24,10 +24,12 @@ func (d *decoder) interpretInts(v *vector) {
 	switch logical := d.column.LogicalType().(type) {
 	case *schema.TimestampLogicalType:
 		v.toMilliseconds(instants, nanoseconds[logical.TimeUnit()])
+		v.local = !logical.IsAdjustedToUTC()
 	case *schema.TimeLogicalType: // fastparquet's timedelta
 		v.toMilliseconds(spans, nanoseconds[logical.TimeUnit()])
 	case schema.DateLogicalType:
 		v.toMilliseconds(instants, int64(24*time.Hour))
+		v.local = true
 	case *schema.DecimalLogicalType:
 		unit := math.Pow10(int(logical.Scale()))
 		v.kind, v.floats = reals, convert(v.floats, v.ints, func(x int64) float64 { return float64(x) / unit })

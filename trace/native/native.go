@@ -10,7 +10,6 @@ import (
 
 	"github.com/simctl/simctl/internal/input"
 	"github.com/simctl/simctl/internal/table"
-	"github.com/simctl/simctl/trace"
 	"github.com/simctl/simctl/trace/internal/build"
 )
 
@@ -41,26 +40,32 @@ func Files(path string) ([]string, error) {
 }
 
 // Read loads the trace in a file or folder.
-func Read(path string) (t *trace.Trace, warnings []string, err error) {
+func Read(path string, o build.Options) (*build.Result, error) {
 	files, err := Files(path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	r, err := table.Open(files[0], table.Options{Fields: fields()})
+	b, r, err := build.OpenNative(files[0], o)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer r.Close()
-	tasks := taskReader{Builder: build.New(files[0], r.SizeHint())}
-	if err := tasks.read(r); err != nil {
-		return nil, nil, err
+	var row build.Row
+	for r.Next() {
+		row = b.Blank()
+		if err := b.Add(&row, r.Place().Line); err != nil {
+			return nil, r.Place().Wrap(err)
+		}
+	}
+	if err := r.Err(); err != nil {
+		return nil, err
 	}
 	if len(files) > 1 {
 		stray := func(id *table.Column) { id.Want("the id of a task in " + files[0]) }
-		if err := tasks.ReadFragments(files[1], fragmentFields, stray); err != nil {
-			return nil, nil, err
+		if err := b.ReadFragments(files[1], fragmentFields, stray); err != nil {
+			return nil, err
 		}
 	}
-	t, err = tasks.Finish(tasks.times.Calendar())
-	return t, r.NearMisses(), err
+	b.Warn(r.NearMisses()...)
+	return b.Result(b.Calendar())
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/simctl/simctl/internal/input"
 	"github.com/simctl/simctl/internal/table"
 	"github.com/simctl/simctl/internal/units"
-	"github.com/simctl/simctl/trace"
 	"github.com/simctl/simctl/trace/internal/build"
 )
 
@@ -25,9 +24,9 @@ var layouts = [][2]string{
 // Names match without their underscores, which covers submissionTime and cpuUsage.
 var (
 	idField     = table.Field{Name: "id"}
-	submitField = table.Field{Name: "submission_time", Aliases: []string{"start_time"}, Units: table.TimeUnits, Bare: "ms"}
-	coresField  = table.Field{Name: "cpu_count", Aliases: []string{"maxCores"}}
-	memoryField = table.Field{Name: "mem_capacity", Aliases: []string{"requiredMemory"}}
+	submitField = table.Field{Name: "submission_time", Role: "submit", Aliases: []string{"start_time"}, Units: table.TimeUnits, Bare: "ms"}
+	coresField  = table.Field{Name: "cpu_count", Role: "cores", Aliases: []string{"maxCores"}}
+	memoryField = table.Field{Name: "mem_capacity", Role: "memory", Aliases: []string{"requiredMemory"}}
 
 	fragmentFields = build.FragmentFields{
 		ID:       idField,
@@ -72,31 +71,28 @@ func Detect(path string) bool {
 
 // Read loads a workload. As in OpenDC, a task lasts the sum of its fragments,
 // whatever its own duration says, and one that has none is dropped.
-func Read(path string) (t *trace.Trace, warnings []string, err error) {
+func Read(path string, o build.Options) (*build.Result, error) {
 	files, err := Files(path)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	b, err := readTasks(files[0])
+	b, err := readTasks(files[0], o)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	strays := 0
 	if err := b.ReadFragments(files[1], fragmentFields, func(*table.Column) { strays++ }); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if n := b.DropUnlisted(); n > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s: dropped %d of %d tasks for having no fragments", files[0], n, b.Len()))
-	}
+	b.DropUnlisted("no fragments")
 	if strays > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s: dropped %d of the fragments for belonging to no task", files[1], strays))
+		b.Warn(fmt.Sprintf("%s: dropped %d of the fragments for belonging to no task", files[1], strays))
 	}
-	t, err = b.Finish(true)
-	return t, warnings, err
+	return b.Result(true)
 }
 
-func readTasks(path string) (*build.Builder, error) {
-	r, err := table.Open(path, table.Options{})
+func readTasks(path string, o build.Options) (*build.Builder, error) {
+	b, r, err := build.Open(path, o, idField, submitField, coresField, memoryField)
 	if err != nil {
 		return nil, err
 	}
@@ -109,9 +105,8 @@ func readTasks(path string) (*build.Builder, error) {
 		nature, deferrable        = optional("nature"), optional("deferrable")
 		deadline                  = r.Column(table.Field{Name: "deadline", Units: table.TimeUnits, Bare: "ms"})
 	)
-	b := build.New(path, r.SizeHint())
 	for r.Next() {
-		row := build.Blank
+		row := b.Blank()
 		if row.ID = id.Text(); row.ID == "" {
 			id.Want("an id")
 		}
@@ -126,8 +121,10 @@ func readTasks(path string) (*build.Builder, error) {
 			row.Request.GPUs = build.GPUs(gpus)
 		}
 		row.Parents, row.Children = parents.List(), children.List()
-		if row.Deferrable = nature.Text() == "deferrable"; !deferrable.Empty() {
+		if !deferrable.Empty() {
 			row.Deferrable = deferrable.Bool()
+		} else if !nature.Empty() {
+			row.Deferrable = nature.Text() == "deferrable"
 		}
 		if !deadline.Empty() {
 			if at := deadline.Moment().Milli; at >= 0 { // -1 is none.

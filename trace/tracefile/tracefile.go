@@ -2,34 +2,73 @@
 package tracefile
 
 import (
+	"fmt"
+	"os"
+	"strings"
+
 	"github.com/simctl/simctl/internal/input"
 	"github.com/simctl/simctl/trace"
+	"github.com/simctl/simctl/trace/internal/build"
 	"github.com/simctl/simctl/trace/native"
 	"github.com/simctl/simctl/trace/opendc"
 )
 
-// Options says how to read a trace.
+// Options says how to read a trace. The keys of its maps are native columns.
 type Options struct {
-	Format string // one of Formats, in any letter case; empty: told from the file
+	Format    string            // one of Formats, in any letter case; empty: told from the file
+	Columns   map[string]string // the file's names for them
+	Header    []string          // for a file that has none
+	Units     map[string]string // of bare numbers
+	Timezone  string            // of times that name none, such as Europe/Amsterdam; empty: UTC
+	DateOrder string            // "dmy" or "mdy", for 03/04/2024; empty: told from the file's other dates
+	Defaults  map[string]string // for what the file lacks, written like a cell
+	Keep      []string          // more of the file's columns, copied as text
+}
+
+func (o Options) forReader() build.Options {
+	return build.Options{
+		Columns: o.Columns, Header: o.Header, Units: o.Units, Timezone: o.Timezone, DateOrder: o.DateOrder,
+		Defaults: o.Defaults, Keep: o.Keep,
+	}
+}
+
+// Check returns the first fault that shows without the file. It calls at for the
+// place of a setting, named as in an experiment, or of a key within it.
+func (o Options) Check(at func(setting, key string) input.Place) error {
+	return o.forReader().Check(at)
 }
 
 // Loaded is a trace, and what its user should know about the reading of it.
 type Loaded struct {
-	Trace    *trace.Trace
-	Format   string
-	Warnings []string
+	Trace      *trace.Trace
+	Format     string
+	Rows       int    // in the file: the tasks and the rows dropped
+	Dropped    []Drop // by reason, in the order met
+	Partitions []Partition
+	Warnings   []string
 }
+
+// A Drop counts the rows left out for one reason, and the core-hours that they asked for.
+type Drop = build.Drop
+
+// A Partition is a part of the recorded cluster, with the nodes that its jobs ran on.
+type Partition = build.Partition
 
 type format struct {
 	name   string
-	detect func(path string) bool // nil for the first, which takes what no other claims
-	files  func(path string) ([]string, error)
-	read   func(path string) (*trace.Trace, []string, error)
+	detect func(path string, o build.Options) bool // nil for the first, which takes what no other claims
+	files  func(path string) ([]string, error)     // nil: the path alone
+	read   func(path string, o build.Options) (*build.Result, error)
 }
 
 var formats = []format{
 	{"native", nil, native.Files, native.Read},
-	{"opendc", opendc.Detect, opendc.Files, opendc.Read},
+	{"opendc", byPath(opendc.Detect), opendc.Files, opendc.Read},
+}
+
+// byPath adapts the Detect of a format that no setting helps to recognize.
+func byPath(detect func(path string) bool) func(string, build.Options) bool {
+	return func(path string, _ build.Options) bool { return detect(path) }
 }
 
 // Formats returns the names that Options.Format takes.
@@ -43,7 +82,7 @@ func Formats() []string {
 
 func choose(path string, o Options) (format, error) {
 	for _, f := range formats {
-		if input.Fold(o.Format) == input.Fold(f.name) || o.Format == "" && f.detect != nil && f.detect(path) {
+		if input.Fold(o.Format) == input.Fold(f.name) || o.Format == "" && f.detect != nil && f.detect(path, o.forReader()) {
 			return f, nil
 		}
 	}
@@ -59,11 +98,28 @@ func Read(path string, o Options) (*Loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, warnings, err := f.read(path)
+	r, err := f.read(path, o.forReader())
 	if err != nil {
 		return nil, err
 	}
-	return &Loaded{Trace: t, Format: f.name, Warnings: warnings}, nil
+	loaded := &Loaded{Trace: r.Trace, Format: f.name, Rows: r.Rows, Dropped: r.Dropped, Partitions: r.Partitions}
+	loaded.Warnings = append(dropWarning(path, r), r.Warnings...)
+	return loaded, nil
+}
+
+// dropWarning returns the one warning that counts the rows dropped, if any were.
+func dropWarning(path string, r *build.Result) []string {
+	if len(r.Dropped) == 0 {
+		return nil
+	}
+	total, reasons := 0, make([]string, len(r.Dropped))
+	for i, d := range r.Dropped {
+		total += d.Rows
+		if reasons[i] = fmt.Sprintf("%s: %d", d.Reason, d.Rows); d.CoreHours > 0 {
+			reasons[i] += fmt.Sprintf(", asking for %.1f core-hours", d.CoreHours)
+		}
+	}
+	return []string{fmt.Sprintf("%s: dropped %d of %d rows (%s)", path, total, r.Rows, strings.Join(reasons, "; "))}
 }
 
 // Files returns, in a fixed order, the files whose contents decide the trace at
@@ -72,6 +128,10 @@ func Files(path string, o Options) ([]string, error) {
 	f, err := choose(path, o)
 	if err != nil {
 		return nil, err
+	}
+	if f.files == nil {
+		_, err := os.Stat(path)
+		return []string{path}, input.Place{File: path}.Wrap(err)
 	}
 	return f.files(path)
 }

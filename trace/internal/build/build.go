@@ -10,6 +10,7 @@ import (
 
 	"github.com/simctl/simctl/internal/input"
 	"github.com/simctl/simctl/internal/label"
+	"github.com/simctl/simctl/internal/table"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/trace"
 )
@@ -33,7 +34,7 @@ type Extras struct {
 	RecordedWait  units.Time
 }
 
-// Blank is a row with every default. An Estimate of Never becomes the duration.
+// Blank is a row with the defaults of the native format; see Builder.Blank. An Estimate of Never becomes the duration.
 var Blank = Row{
 	Task:   trace.Task{Replicas: 1, Estimate: units.Never, Utilization: 1, Preemptible: true},
 	Extras: Extras{Deadline: units.Never, RecordedWait: units.Never},
@@ -41,12 +42,24 @@ var Blank = Row{
 
 // A Builder takes rows, then fragments, and then makes the trace once.
 type Builder struct {
-	tasks     []trace.Task // in the file's order until Finish sorts them
+	tasks     []trace.Task // in the file's order until finish sorts them
 	file      string
 	lines     []int32 // of each task, in a text file
 	links     []link
 	fragments fragments
-	dropped   int
+	dropped   int // of tasks, after they were added
+	drops     []Drop
+	skipped   int // rows dropped and never added
+	warnings  []string
+
+	options  Options
+	blank    Row
+	defaults []unusedDefault
+	times    table.Timeline
+	table    *table.Reader // nil in a format without columns
+	mapped   []cells       // native columns that Add reads from table
+	kept     []*table.Column
+	keptAs   []string
 
 	tenants   []string
 	tenantOf  map[string]int32
@@ -59,10 +72,10 @@ type Builder struct {
 	unordered bool
 }
 
-// New returns a Builder for a file of about so many rows.
-func New(file string, rows int) *Builder {
+func newBuilder(file string, rows int) *Builder {
 	return &Builder{
 		file:      file,
+		blank:     Blank,
 		tasks:     make([]trace.Task, 0, rows),
 		tenantOf:  map[string]int32{},
 		selectors: map[string]*label.Selector{},
@@ -86,11 +99,14 @@ func (b *Builder) Selector(text string) (*label.Selector, error) {
 }
 
 // Add appends a row, found on a line of a text file or, with 0, in another kind.
+// In a table, it first reads the current row's mapped and kept columns. A row with
+// no id gets its number among those added.
 func (b *Builder) Add(row *Row, line int) error {
 	n := len(b.tasks)
 	if n == units.MaxTasks {
 		return fmt.Errorf("the trace is past the limit of %d tasks", units.MaxTasks)
 	}
+	b.complete(row)
 	if n > 0 && !b.unordered {
 		last := b.tasks[n-1].ID
 		b.unordered = len(row.ID) < len(last) || len(row.ID) == len(last) && row.ID <= last
@@ -106,7 +122,7 @@ func (b *Builder) Add(row *Row, line int) error {
 	}
 	b.tasks = append(b.tasks, row.Task)
 	t := &b.tasks[n]
-	t.Row, t.Tenant, t.Details = int32(n), b.tenantIndex(cmp.Or(row.TenantName, "default")), b.details(&row.Extras)
+	t.Row, t.Tenant, t.Details = int32(n), b.tenantIndex(cmp.Or(row.TenantName, "default")), b.details(&row.Extras, b.keptCells())
 	return nil
 }
 
@@ -121,12 +137,12 @@ func (b *Builder) tenantIndex(name string) int32 {
 	return b.tenant
 }
 
-func (b *Builder) details(e *Extras) *trace.Details {
-	if *e == Blank.Extras {
+func (b *Builder) details(e *Extras, kept []string) *trace.Details {
+	if *e == Blank.Extras && kept == nil {
 		return trace.NoDetails
 	}
-	// Times seldom repeat, and Finish shifts each task's deadline in place.
-	share := e.Deadline == units.Never && e.RecordedWait == units.Never
+	// Times seldom repeat, and finish shifts each task's deadline in place.
+	share := e.Deadline == units.Never && e.RecordedWait == units.Never && kept == nil
 	if share {
 		if d := b.detailsOf[*e]; d != nil {
 			return d
@@ -134,7 +150,7 @@ func (b *Builder) details(e *Extras) *trace.Details {
 	}
 	d := &trace.Details{
 		Selector: e.Selector, AffinityGroup: e.AffinityGroup, Speed: e.Speed,
-		IsolatedHosts: e.IsolatedHosts, Deadline: e.Deadline, RecordedWait: e.RecordedWait,
+		IsolatedHosts: e.IsolatedHosts, Deadline: e.Deadline, RecordedWait: e.RecordedWait, Kept: kept,
 	}
 	if share {
 		b.detailsOf[*e] = d
@@ -165,9 +181,9 @@ func (b *Builder) index() error {
 	return nil
 }
 
-// Finish checks the rows against each other and returns the trace. With calendar,
+// finish checks the rows against each other and returns the trace. With calendar,
 // their times count from 1970.
-func (b *Builder) Finish(calendar bool) (*trace.Trace, error) {
+func (b *Builder) finish(calendar bool) (*trace.Trace, error) {
 	if b.unordered || len(b.links) > 0 {
 		if err := b.index(); err != nil {
 			return nil, err
@@ -177,7 +193,7 @@ func (b *Builder) Finish(calendar bool) (*trace.Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &trace.Trace{Tenants: b.tenants}
+	result := &trace.Trace{Tenants: b.tenants, KeptColumns: b.keptAs}
 	result.Fragments, result.GPUUsage = b.fragments.group(b.tasks)
 	position := b.sort()
 	if result.Tasks = b.tasks; len(b.tasks) == 0 {

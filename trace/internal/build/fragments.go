@@ -143,13 +143,13 @@ func trim[T any](s []T) []T {
 	return slices.Clip(s)
 }
 
-// DropUnlisted drops the tasks that ReadFragments did not meet, and counts them.
-func (b *Builder) DropUnlisted() int {
+// DropUnlisted drops the tasks that ReadFragments did not meet.
+func (b *Builder) DropUnlisted(reason string) {
 	for row, listed := range b.fragments.listed {
 		if !listed {
 			b.tasks[row].Submit = units.Never
 			b.dropped++
+			b.count(reason, 0)
 		}
 	}
-	return b.dropped
 }

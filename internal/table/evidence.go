@@ -1,0 +1,92 @@
+package table
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/simctl/simctl/internal/input"
+)
+
+// dateEvidence gathers what a file shows about its way of writing dates.
+type dateEvidence struct {
+	order         DateOrder // that of the first date which can be read in only one
+	repeated      int       // local times that happened twice
+	firstRepeated input.Place
+}
+
+// date reads the cell as a date. One that could be either way round is read like
+// the file's others, be they above it or below.
+func (c *Column) date() (Moment, error) {
+	text, d, seen := c.spell(), c.r.options.Dates, &c.r.dates
+	if d.Order == "" && seen.order == "" && (len(text) < 5 || text[4] != '-') {
+		seen.order = shownOrder(text)
+	}
+	d.Order = cmp.Or(d.Order, seen.order)
+	m, err := d.parse(text)
+	if errors.Is(err, errAmbiguous) {
+		if seen.order = c.r.searchOrder(); seen.order != "" {
+			return c.date()
+		}
+		if c.r.options.Settable {
+			err = fmt.Errorf("%w, or add under workload date_order: dmy (the day first) or date_order: mdy", err)
+		}
+	}
+	return m, c.forgiveRepeat(err)
+}
+
+// instant reads a Parquet timestamp.
+func (c *Column) instant(t time.Time) (Moment, error) {
+	if !c.local {
+		return calendar(t)
+	}
+	m, err := c.r.options.Dates.local(t)
+	return m, c.forgiveRepeat(err)
+}
+
+// forgiveRepeat turns ErrRepeated into a warning: any log of a year has such an
+// hour, and nothing in it to tell the two apart.
+func (c *Column) forgiveRepeat(err error) error {
+	if !errors.Is(err, ErrRepeated) {
+		return err
+	}
+	if c.r.dates.repeated++; c.r.dates.repeated == 1 {
+		c.r.dates.firstRepeated = c.Place()
+	}
+	return nil
+}
+
+// searchOrder reads the file's columns afresh, up to a date that shows its order.
+func (r *Reader) searchOrder() DateOrder {
+	if r.file == nil {
+		return ""
+	}
+	again, err := Open(r.header.File, r.options)
+	if err != nil {
+		return ""
+	}
+	defer again.Close()
+	for _, c := range r.columns {
+		if c.index < len(again.names) {
+			again.columns = append(again.columns, &Column{r: again, index: c.index})
+		}
+	}
+	for again.Next() {
+		for _, c := range again.columns {
+			if order := shownOrder(c.spell()); order != "" {
+				return order
+			}
+		}
+	}
+	return ""
+}
+
+// Warnings returns what was doubtful in the rows read.
+func (r *Reader) Warnings() []string {
+	if r.dates.repeated == 0 {
+		return nil
+	}
+	return []string{r.dates.firstRepeated.Errorf("this time happened twice in %s, as the clocks went back, and is read as the earlier; such times in the file: %d",
+		r.options.Dates.Zone, r.dates.repeated).Error()}
+}
