@@ -20,7 +20,8 @@ func describeResults(experiment *experiments.Experiment, results []experiments.R
 	}
 	run, summary := results[0].Run, figures{results[0].Record.Summary}
 	return fmt.Sprintf("%s: %s on %s (run %s)\n\n%s\n%s%s", experiment.Name, count(summary.whole("tasks"), "task"),
-		count(run.Hosts, "host"), run.ID, summary.rows(), describeTenants(experiment.Out, run.ID), closing)
+		count(run.Hosts, "host"), run.ID, summary.rows(),
+		describePartitions(results[0].Record.Partitions)+describeTenants(experiment.Out, run.ID), closing)
 }
 
 func describeWork(results []experiments.Result, audited bool, took time.Duration) string {

@@ -24,16 +24,17 @@ var fileMetadata = map[string]string{versionKey: strconv.Itoa(FormatVersion)}
 
 // A Record says what a run was and how it went. It is kept as runs/<run>.json.
 type Record struct {
-	FormatVersion int             `json:"format_version"` // set by Commit
-	Run           string          `json:"run"`            // set by Commit
-	Seed          int64           `json:"seed"`
-	Settings      json.RawMessage `json:"settings"` // resolved
-	Inputs        []Input         `json:"inputs"`
-	Executable    string          `json:"executable"` // its digest
-	WallSeconds   float64         `json:"wall_s"`
-	Tables        []TableFile     `json:"tables"` // set by Commit
-	Summary       Metrics         `json:"summary"`
-	Warnings      []string        `json:"warnings,omitempty"`
+	FormatVersion int              `json:"format_version"` // set by Commit
+	Run           string           `json:"run"`            // set by Commit
+	Seed          int64            `json:"seed"`
+	Settings      json.RawMessage  `json:"settings"` // resolved
+	Inputs        []Input          `json:"inputs"`
+	Executable    string           `json:"executable"` // its digest
+	WallSeconds   float64          `json:"wall_s"`
+	Tables        []TableFile      `json:"tables"` // set by Commit
+	Summary       Metrics          `json:"summary"`
+	Partitions    []PartitionWaits `json:"partitions,omitempty"` // set by Commit, if the trace has recorded waits
+	Warnings      []string         `json:"warnings,omitempty"`
 }
 
 // An Input is a file that a run read.

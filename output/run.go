@@ -71,12 +71,13 @@ func tableNames(all bool) []string {
 
 // A RunWriter writes one run's tables. Nothing of them shows before Commit.
 type RunWriter struct {
-	store   *store.Store
-	run     string
-	sink    sim.Sink
-	names   []string
-	drafts  []*store.Draft // one for each of names
-	writers []io.Closer    // those that are open
+	store    *store.Store
+	run      string
+	sink     sim.Sink
+	recorded recordedWaits
+	names    []string
+	drafts   []*store.Draft // one for each of names
+	writers  []io.Closer    // those that are open
 }
 
 // Begin starts the named tables of the run that cfg describes. A run's id is "r"
@@ -105,6 +106,7 @@ func (f *Folder) Begin(runID string, cfg *sim.Config, tables []string) (*RunWrit
 		w.drafts = append(w.drafts, draft)
 		w.writers = append(w.writers, t.start(draft, run, &w.sink))
 	}
+	w.recorded.watch(cfg, &w.sink)
 	return w, nil
 }
 
@@ -126,6 +128,7 @@ func (w *RunWriter) Commit(r *Record) error {
 	for i, name := range w.names {
 		r.Tables[i] = TableFile{name, w.drafts[i].Size()}
 	}
+	w.recorded.report(r)
 	return w.store.Commit(w.run, w.drafts, r)
 }
 

@@ -1,9 +1,8 @@
 package sim
 
 import (
-	"slices"
-
 	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/internal/waits"
 	"github.com/simctl/simctl/sim/internal/meter"
 )
 
@@ -17,7 +16,7 @@ type tally struct {
 	blockedFree float64 // millicores times ms
 	taskJoules  float64
 
-	recorded waitList
+	recorded waits.List
 	slowdown float64
 }
 
@@ -68,19 +67,19 @@ func (r *run) tallyTask(record *TaskRecord) {
 		}
 	}
 	if record.State == Completed && record.Ready >= r.Warmup {
-		tenant.waits.add(record.Wait)
+		tenant.waits.Add(record.Wait)
 		r.tally.slowdown += record.Slowdown()
 		if source.RecordedWait != units.Never {
-			r.tally.recorded.add(source.RecordedWait)
+			r.tally.recorded.Add(source.RecordedWait)
 		}
 	}
 }
 
 // summarize completes the summary, given the sum of the hosts' accounts and the tenants' waits.
-func (r *run) summarize(hosts meter.Account, waits waitList) {
+func (r *run) summarize(hosts meter.Account, waited waits.List) {
 	s, t := &r.summary, &r.tally
 	s.End, s.Metered = r.now, max(0, r.now-r.Warmup)
-	s.Wait, s.RecordedWait = waits.describe(), t.recorded.describe()
+	s.Wait, s.RecordedWait = Waits(waited.Describe()), Waits(t.recorded.Describe())
 	s.SlowdownMean = share(t.slowdown, float64(s.Wait.Count))
 
 	span, capacity := float64(s.Metered), r.Topology.Capacity()
@@ -96,49 +95,4 @@ func (r *run) summarize(hosts meter.Account, waits waitList) {
 		r.warn("The run ended at %v, within the warm-up of %v, so it has no means over time.", r.now, r.Warmup)
 	}
 	r.auditTotals(hosts)
-}
-
-// A waitList collects waiting times. It only counts those of zero, which are often most.
-type waitList struct {
-	zeros  int
-	others []units.Time
-}
-
-func (w *waitList) add(wait units.Time) {
-	if wait == 0 {
-		w.zeros++
-	} else {
-		w.others = append(w.others, wait)
-	}
-}
-
-func (w *waitList) describe() Waits {
-	count := w.zeros + len(w.others)
-	if count == 0 {
-		return Waits{}
-	}
-	slices.Sort(w.others)
-	var sum float64
-	for _, wait := range w.others {
-		sum += float64(wait)
-	}
-	return Waits{
-		Count: count, Mean: sum / float64(count) / float64(units.Second),
-		P50: w.quantile(0.5), P95: w.quantile(0.95), P99: w.quantile(0.99), Max: w.quantile(1),
-	}
-}
-
-// quantile returns seconds, interpolating between the two nearest as NumPy does.
-func (w *waitList) quantile(q float64) float64 {
-	last := w.zeros + len(w.others) - 1
-	nth := func(i int) float64 {
-		if i < w.zeros {
-			return 0
-		}
-		return w.others[i-w.zeros].Seconds()
-	}
-	position := q * float64(last)
-	below := int(position)
-	low, high := nth(below), nth(min(below+1, last))
-	return low + (high-low)*(position-float64(below))
 }

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/internal/waits"
 	"github.com/simctl/simctl/scheduler"
 )
 
@@ -11,7 +12,7 @@ type tenantLog struct {
 	hasTasks         bool
 	running, waiting int
 	allocated        units.Resources
-	waits            waitList
+	waits            waits.List
 
 	since    units.Time // what dominant is up to
 	dominant float64    // its dominant share, times ms after the warm-up
@@ -65,17 +66,17 @@ func (l *tenantLog) tally(task *TaskRecord) {
 }
 
 // closeTenants reports each tenant at the run's end, and returns the waits of all together.
-func (r *run) closeTenants() (all waitList) {
+func (r *run) closeTenants() (all waits.List) {
 	metered := float64(r.now - r.Warmup)
 	for i := range r.tenants {
 		l := &r.tenants[i]
 		if l.hasTasks && r.sink.Tenant != nil {
-			l.record.Tenant, l.record.Wait = int32(i), l.waits.describe()
+			l.record.Tenant, l.record.Wait = int32(i), Waits(l.waits.Describe())
 			l.record.DominantShare = scheduler.Figure{Value: share(l.dominant, max(metered, 0)), Valid: metered > 0}
 			emit(r, r.sink.Tenant, &l.record)
 		}
-		all.zeros, all.others = all.zeros+l.waits.zeros, append(all.others, l.waits.others...)
-		l.waits = waitList{}
+		all.Merge(&l.waits)
+		l.waits = waits.List{}
 	}
 	return all
 }

@@ -10,6 +10,9 @@ import (
 // Set maps each of a host's labels to the values that the host has for it.
 type Set map[string][]string
 
+// Partition is the label that stands for a Slurm partition.
+const Partition = "partition"
+
 // A Selector names labels, and for each the values of which a host must have
 // one. It is immutable. The nil *Selector matches every host.
 type Selector struct {

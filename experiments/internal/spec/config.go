@@ -56,5 +56,5 @@ func (r *Run) Config(seed int64, files Files, workloads Workloads) (sim.Config, 
 	if c := r.Checkpoint; c != nil {
 		config.Checkpoint = sim.Checkpoint{Interval: c.Interval, Duration: c.Duration}
 	}
-	return config, slices.Concat(warnings, failures.warnings, r.Tenants.absentFrom(tasks)), nil
+	return config, slices.Concat(warnings, openPartitions(hosts, tasks), failures.warnings, r.Tenants.absentFrom(tasks)), nil
 }

@@ -1,8 +1,6 @@
 package spec
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +21,7 @@ type Cluster struct {
 	settings.Source
 	Name   string      `yaml:"name" default:"main" help:"unique among the clusters"`
 	Carbon *Carbon     `yaml:"carbon" none:"true" help:"the grid's carbon intensity: a constant in g/kWh, or the path of a trace"`
-	Hosts  []HostGroup `yaml:"hosts" required:"true" help:"a list of groups of equal hosts"`
+	Hosts  []HostGroup `yaml:"hosts" required:"true" help:"a list of groups of equal hosts, or the path of a file with one host in each row"`
 }
 
 // Carbon is one of a constant and a trace.
@@ -31,20 +29,6 @@ type Carbon struct {
 	settings.Source
 	Intensity *float64      `yaml:"intensity" min:"0" max:"1000000" help:"a constant, in g/kWh"`
 	Path      settings.Path `yaml:"path" help:"a file with the columns timestamp and carbon_intensity"`
-}
-
-// HostGroup is a number of equal hosts.
-type HostGroup struct {
-	settings.Source
-	Name    string           `yaml:"name" required:"true" help:"a name for the group; its hosts are NAME-0, NAME-1 and so on"`
-	Count   int              `yaml:"count" default:"1" min:"0" help:"the number of hosts"`
-	Cores   units.Millicores `yaml:"cores" required:"true" min:"0.001" help:"the number of cores in each host"`
-	Speed   units.MHz        `yaml:"speed" default:"2GHz" above:"0" help:"the speed of one core"`
-	Memory  units.MiB        `yaml:"memory" required:"true" help:"the memory of each host, such as 128GiB"`
-	GPUs    int              `yaml:"gpus" min:"0" max:"1000000" help:"the number of GPUs in each host"`
-	PerRack *int             `yaml:"per_rack" min:"1" help:"hosts to a rack, the racks being NAME-r0, NAME-r1 and so on; by default all share one"`
-	Labels  topology.Labels  `yaml:"labels" help:"what tasks' selectors match: one value or a list for each label"`
-	Power   Power            `yaml:"power" help:"what each host draws"`
 }
 
 // Expand tells a constant from a path.
@@ -106,7 +90,7 @@ func (n names) claim(noun, name string, by settings.Source) error {
 func (t *Topology) Size() (hosts int, capacity units.Resources) {
 	for _, cluster := range t.Clusters {
 		for _, group := range cluster.Hosts {
-			hosts, capacity = hosts+group.Count, capacity.Plus(group.capacity().Times(group.Count))
+			hosts, capacity = hosts+group.Count, capacity.Plus(group.capacity())
 		}
 	}
 	return hosts, capacity
@@ -117,15 +101,11 @@ func (t *Topology) labels() []string {
 	var labels []string
 	for _, cluster := range t.Clusters {
 		for _, group := range cluster.Hosts {
-			labels = slices.AppendSeq(labels, maps.Keys(group.Labels))
+			labels = append(labels, group.labels()...)
 		}
 	}
 	slices.Sort(labels)
 	return slices.Compact(labels)
-}
-
-func (g *HostGroup) capacity() units.Resources {
-	return units.Resources{Cores: g.Cores, Memory: g.Memory, GPUs: units.MilliGPUs(g.GPUs) * units.GPU}
 }
 
 // build makes every host.
@@ -148,24 +128,22 @@ func (t *Topology) build(files Files) (*topology.Topology, error) {
 			built.Hosts = group.appendHosts(built.Hosts, i)
 		}
 	}
-	return built, nil
+	return built, t.checkNames(built.Hosts)
 }
 
-func (g *HostGroup) appendHosts(hosts []topology.Host, cluster int) []topology.Host {
-	spec := &topology.Spec{
-		Capacity: g.capacity(),
-		Speed:    g.Speed,
-		Labels:   g.Labels,
-		Power:    g.Power.build(),
-	}
-	perRack := *cmp.Or(g.PerRack, &g.Count)
-	hosts = slices.Grow(hosts, g.Count)
-	var rack string
-	for i := range g.Count {
-		if i%perRack == 0 {
-			rack = g.Name + "-r" + strconv.Itoa(i/perRack)
+// checkNames refuses a host in a list whose name another has. Groups alone cannot clash.
+func (t *Topology) checkNames(hosts []topology.Host) error {
+	for _, cluster := range t.Clusters {
+		if slices.ContainsFunc(cluster.Hosts, func(g HostGroup) bool { return g.listed != nil }) {
+			taken := make(map[string]bool, len(hosts))
+			for _, host := range hosts {
+				if taken[host.Name] {
+					return t.At("clusters").Errorf("two hosts are named %q; names must be unique across lists and groups", host.Name)
+				}
+				taken[host.Name] = true
+			}
+			break
 		}
-		hosts = append(hosts, topology.Host{Name: g.Name + "-" + strconv.Itoa(i), Rack: rack, Cluster: cluster, Spec: spec})
 	}
-	return hosts
+	return nil
 }

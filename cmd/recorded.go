@@ -1,0 +1,32 @@
+package cmd
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/simctl/simctl/output"
+)
+
+// describePartitions sets simulated waits beside recorded ones, for a trace that has partitions.
+func describePartitions(waits []output.PartitionWaits) string {
+	if len(waits) == 0 || len(waits) == 1 && waits[0].Partition == "" {
+		return ""
+	}
+	const most = 20
+	waits = slices.SortedStableFunc(slices.Values(waits), func(a, b output.PartitionWaits) int { return b.Tasks - a.Tasks })
+	table := cells{{"partition", "tasks", "mean wait", "recorded", "p95 wait", "recorded", ""}}
+	for _, w := range waits[:min(len(waits), most)] {
+		row := []string{printable(cmp.Or(w.Partition, "(none)")), commas(w.Tasks), span(w.Mean), span(w.RecordedMean), span(w.P95), span(w.RecordedP95), ""}
+		if w.FarApart() {
+			row[len(row)-1] = "far apart"
+		}
+		table = append(table, row)
+	}
+	text := strings.ReplaceAll(table.format(1), " \n", "\n")
+	if more := len(waits) - most; more > 0 {
+		text += fmt.Sprintf("  and %s more\n", commas(more))
+	}
+	return text + "\n"
+}

@@ -1,0 +1,189 @@
+// Package hostlist reads a table with one host in each row, such as an export from an
+// inventory or Alibaba's list of nodes.
+package hostlist
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"strconv"
+	"strings"
+
+	"github.com/simctl/simctl/internal/input"
+	"github.com/simctl/simctl/internal/label"
+	"github.com/simctl/simctl/internal/table"
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/topology"
+)
+
+var (
+	nameField       = table.Field{Name: "name", Aliases: []string{"host", "hostname", "node", "sn"}}
+	countField      = table.Field{Name: "count"}
+	rackField       = table.Field{Name: "rack"}
+	coresField      = table.Field{Name: "cores", Aliases: []string{"cpus"}}
+	millicoresField = table.Field{Name: "cpu_milli"}
+	memoryField     = table.Field{Name: "memory", Units: table.MemoryUnits}
+	wattUnits       = table.Units{"w": 1}
+)
+
+// specColumns say what a host is. One that is absent, or a cell that is empty, leaves the default.
+var specColumns = []struct {
+	table.Field
+	read func(*topology.Spec, *table.Column)
+}{
+	{coresField, func(s *topology.Spec, c *table.Column) {
+		s.Capacity.Cores = units.RoundDown[units.Millicores](c.Between(0.001, units.MaxCores.Float()) * float64(units.Core))
+	}},
+	{millicoresField, func(s *topology.Spec, c *table.Column) {
+		s.Capacity.Cores = units.Millicores(c.Whole(1, int64(units.MaxCores)))
+	}},
+	{memoryField, func(s *topology.Spec, c *table.Column) { s.Capacity.Memory = units.RoundDown[units.MiB](c.Memory()) }},
+	{table.Field{Name: "gpus", Aliases: []string{"gpu"}}, func(s *topology.Spec, c *table.Column) {
+		s.Capacity.GPUs = units.MilliGPUs(c.Whole(0, int64(units.MaxGPUs/units.GPU))) * units.GPU
+	}},
+	{table.Field{Name: "speed", Units: table.SpeedUnits}, func(s *topology.Spec, c *table.Column) { s.Speed = speed(c) }},
+	{table.Field{Name: "labels"}, readLabels},
+	{table.Field{Name: "model"}, func(s *topology.Spec, c *table.Column) { setLabel(s, "model", c.Text()) }},
+	{table.Field{Name: "partition"}, func(s *topology.Spec, c *table.Column) {
+		setLabel(s, "partition", strings.FieldsFunc(c.Text(), func(r rune) bool { return strings.ContainsRune(" ,|", r) })...)
+	}},
+	{table.Field{Name: "power.model"}, readCurve},
+	{table.Field{Name: "power.idle", Units: wattUnits}, func(s *topology.Spec, c *table.Column) { s.Power.Idle = watts(c) }},
+	{table.Field{Name: "power.max", Units: wattUnits}, func(s *topology.Spec, c *table.Column) { s.Power.Max = watts(c) }},
+	{table.Field{Name: "power.down", Units: wattUnits}, func(s *topology.Spec, c *table.Column) { s.Power.Down = watts(c) }},
+}
+
+func speed(c *table.Column) units.MHz {
+	mhz := c.MHz()
+	if mhz <= 0 {
+		c.Want("a speed above zero")
+	}
+	return mhz
+}
+
+func watts(c *table.Column) units.Watts {
+	if !strings.HasSuffix(strings.ToLower(c.Text()), "w") {
+		return units.Watts(c.Between(0, float64(units.MaxWatts)))
+	}
+	w, err := units.ParseWatts(c.Text())
+	c.Check(err)
+	return w
+}
+
+func readCurve(s *topology.Spec, c *table.Column) {
+	curve, known := map[string]topology.Curve{
+		"linear": topology.Linear, "sqrt": topology.Sqrt, "square": topology.Square, "cubic": topology.Cubic, "constant": topology.Constant,
+	}[input.Fold(c.Text())]
+	if s.Power.Curve = curve; !known {
+		c.Want("linear, sqrt, square, cubic or constant")
+	}
+}
+
+// readLabels takes them as a selector spells them.
+func readLabels(s *topology.Spec, c *table.Column) {
+	if _, err := label.ParseSelector(c.Text()); err != nil {
+		c.Want("labels such as disk=ssd partition=short|long")
+	}
+	for pair := range strings.FieldsSeq(c.Text()) {
+		name, values, _ := strings.Cut(pair, "=")
+		setLabel(s, name, strings.Split(values, "|")...)
+	}
+}
+
+func setLabel(s *topology.Spec, name string, values ...string) {
+	labels := topology.Labels{} // The old ones may be shared.
+	maps.Copy(labels, s.Labels)
+	labels[name], s.Labels = values, labels
+}
+
+// Read returns the hosts in a file, and warnings. What the file does not say of a host is as in
+// defaults, but cores and memory must be in one or the other. Rack is empty where it says none.
+func Read(path string, defaults topology.Spec) ([]topology.Host, []string, error) {
+	fields := []table.Field{nameField, countField, rackField}
+	for _, c := range specColumns {
+		fields = append(fields, c.Field)
+	}
+	r, err := table.Open(path, table.Options{Fields: fields})
+	if err != nil {
+		return nil, nil, err
+	}
+	defer r.Close()
+	if defaults.Capacity.Cores == 0 && !r.Has(millicoresField) {
+		r.Need(coresField)
+	}
+	if defaults.Capacity.Memory == 0 {
+		r.Need(memoryField)
+	}
+	l := list{defaults: defaults, specs: map[string]*topology.Spec{}, places: map[string]input.Place{}}
+	name, count, rack := r.Need(nameField), r.Column(countField), r.Column(rackField)
+	for _, c := range specColumns {
+		l.columns = append(l.columns, r.Column(c.Field))
+	}
+	for r.Next() {
+		host := topology.Host{Name: name.Text(), Spec: l.spec()}
+		if rack != nil {
+			host.Rack = rack.Text()
+		}
+		if err := l.addRow(host, count, r.Place()); err != nil && r.Err() == nil {
+			return nil, nil, r.Place().Wrap(err)
+		}
+	}
+	return l.hosts, r.NearMisses(), r.Err()
+}
+
+type list struct {
+	defaults topology.Spec
+	columns  []*table.Column           // as specColumns; nil where absent
+	specs    map[string]*topology.Spec // so that hosts which are alike share one
+	places   map[string]input.Place    // of each name
+	hosts    []topology.Host
+}
+
+func (l *list) spec() *topology.Spec {
+	spec := l.defaults
+	for i, c := range l.columns {
+		if !c.Empty() {
+			specColumns[i].read(&spec, c)
+		}
+	}
+	text := fmt.Sprintf("%#v", spec)
+	if l.specs[text] == nil {
+		l.specs[text] = &spec
+	}
+	return l.specs[text]
+}
+
+// addRow adds a host, or with a count that many which are numbered after it.
+func (l *list) addRow(host topology.Host, count *table.Column, place input.Place) error {
+	switch power := &host.Power; {
+	case host.Name == "":
+		return errors.New("the host has no name")
+	case host.Capacity.Cores == 0:
+		return fmt.Errorf("the host %s has no cores", host.Name)
+	case power.Curve == topology.Table && (power.Idle != l.defaults.Power.Idle || power.Max != l.defaults.Power.Max):
+		return errors.New("the power model is a table, which has no use for power.idle and power.max; add the column power.model")
+	case power.Curve != topology.Constant && power.Curve != topology.Table && power.Max < power.Idle:
+		return fmt.Errorf("power.idle (%gW) is above power.max (%gW); give both, with idle the lower", power.Idle, power.Max)
+	case count.Empty():
+		return l.add(host, place)
+	}
+	group := host.Name
+	for i := range count.Whole(0, units.MaxHosts) {
+		host.Name = group + "-" + strconv.FormatInt(i, 10)
+		if err := l.add(host, place); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *list) add(host topology.Host, place input.Place) error {
+	if first, taken := l.places[host.Name]; taken {
+		return fmt.Errorf("there is already a host named %q, at %s; names must be unique", host.Name, first)
+	}
+	if len(l.hosts) == units.MaxHosts {
+		return fmt.Errorf("the list is past the limit of %d hosts", units.MaxHosts)
+	}
+	l.places[host.Name], l.hosts = place, append(l.hosts, host)
+	return nil
+}
