@@ -8,9 +8,14 @@ import (
 
 	"github.com/simctl/simctl/internal/input"
 	"github.com/simctl/simctl/trace"
+	"github.com/simctl/simctl/trace/alibaba"
+	"github.com/simctl/simctl/trace/azure"
+	"github.com/simctl/simctl/trace/batsim"
 	"github.com/simctl/simctl/trace/internal/build"
 	"github.com/simctl/simctl/trace/native"
 	"github.com/simctl/simctl/trace/opendc"
+	"github.com/simctl/simctl/trace/swf"
+	"github.com/simctl/simctl/trace/wtf"
 )
 
 // Options says how to read a trace. The keys of its maps are native columns.
@@ -64,6 +69,11 @@ type format struct {
 var formats = []format{
 	{"native", nil, native.Files, native.Read},
 	{"opendc", byPath(opendc.Detect), opendc.Files, opendc.Read},
+	{"swf", byPath(swf.Detect), nil, swf.Read},
+	{"batsim", byPath(batsim.Detect), nil, batsim.Read},
+	{"alibaba-gpu", alibaba.Detect, nil, alibaba.Read},
+	{"azure", azure.Detect, nil, azure.Read},
+	{"wtf", byPath(wtf.Detect), wtf.Files, wtf.Read},
 }
 
 // byPath adapts the Detect of a format that no setting helps to recognize.
