@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -9,31 +10,52 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/simctl/simctl/cmd/internal/sizing"
+	"github.com/simctl/simctl/experiments"
 	"github.com/simctl/simctl/internal/input"
 )
 
 //go:embed starter
 var starter embed.FS
 
+const experimentFile = "experiment.yaml"
+
 func newInit() *cobra.Command {
-	return &cobra.Command{
+	var (
+		from string
+		set  []string
+	)
+	command := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Write a commented experiment that runs as it is",
-		Long:  "Init writes a commented experiment and a small trace into DIR, by default the working directory.\nIt never overwrites a file.",
-		Args:  cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
+		Long: "Init writes a commented experiment and a small trace into DIR, by default the working directory.\n" +
+			"With --from, the experiment replays your trace on hosts that are sized for it. It never overwrites a file.",
+		Example: "  simctl init study\n  simctl init --from jobs.txt --set workload.timezone=Europe/Amsterdam",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) (err error) {
 			dir := "."
 			if len(args) > 0 {
 				dir = filepath.Clean(args[0])
 			}
-			if err := writeStarter(dir); err != nil {
+			experiment := filepath.Join(dir, experimentFile)
+			wrote := experiment + " and " + filepath.Join(dir, "trace.csv")
+			switch {
+			case command.Flags().Changed("from"):
+				wrote, err = writeSized(command, dir, from, set)
+			case len(set) > 0:
+				err = input.Place{Field: "--set"}.Errorf("this says how to read a trace, so it needs --from TRACE")
+			default:
+				err = writeStarter(dir)
+			}
+			if err != nil {
 				return err
 			}
-			experiment := filepath.Join(dir, "experiment.yaml")
-			return show(command, fmt.Sprintf("Wrote %s and %s. Next:\n\n  simctl run %s\n",
-				experiment, filepath.Join(dir, "trace.csv"), shellWord(experiment)))
+			return show(command, fmt.Sprintf("Wrote %s. Next:\n\n  simctl run %s\n", wrote, shellWord(experiment)))
 		},
 	}
+	command.Flags().StringVar(&from, "from", "", "size the hosts for this `TRACE`, and replay it")
+	addWorkloadFlag(command, &set)
+	return command
 }
 
 func writeStarter(dir string) error {
@@ -41,18 +63,82 @@ func writeStarter(dir string) error {
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return input.Place{File: dir}.Errorf("this is a file; want a folder, which need not exist")
-	}
 	names, err := fs.Glob(files, "*")
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
-		path := filepath.Join(dir, name)
-		if _, err := os.Lstat(path); err == nil {
-			return input.Place{File: path}.Errorf("the file exists already, and init overwrites nothing; name another folder")
+		if err := checkNew(filepath.Join(dir, name)); err != nil {
+			return err
 		}
 	}
+	if err := makeFolder(dir); err != nil {
+		return err
+	}
 	return os.CopyFS(dir, files)
+}
+
+// writeSized writes an experiment for the trace at from, and says what it wrote.
+func writeSized(command *cobra.Command, dir, from string, set []string) (string, error) {
+	path := filepath.Join(dir, experimentFile)
+	if err := checkNew(path); err != nil {
+		return "", err
+	}
+	file, err := experiments.ReadTrace(from, set)
+	if err != nil {
+		return "", err
+	}
+	warn(command, file.Warnings)
+	if len(file.Trace.Tasks) == 0 {
+		return "", input.Place{File: from}.Errorf("has no tasks to size hosts for")
+	}
+	if err := makeFolder(dir); err != nil {
+		return "", err
+	}
+	source, err := pathFrom(dir, from)
+	if err != nil {
+		return "", err
+	}
+	plan := sizing.For(&file.Loaded)
+	text, err := plan.Experiment(source, file.Settings)
+	if err != nil {
+		return "", err
+	}
+	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return "", err
+	}
+	_, err = out.WriteString(text)
+	hosts, capacity := plan.Size()
+	return fmt.Sprintf("%s: %s on %s with %s.\nThe hosts are a guess, which its comments explain", path,
+		count(len(file.Trace.Tasks), "task"), count(hosts, "host"), count(int(capacity.Cores.Float()), "core")), errors.Join(err, out.Close())
+}
+
+// pathFrom returns a path to target that works from dir. It is relative, so that the two can
+// move together, unless the user named a distant target absolutely or a link misleads.
+func pathFrom(dir, target string) (string, error) {
+	base, errBase := filepath.Abs(dir)
+	absolute, errTarget := filepath.Abs(target)
+	if err := errors.Join(errBase, errTarget); err != nil {
+		return "", err
+	}
+	if relative, err := filepath.Rel(base, absolute); err == nil && (filepath.IsLocal(relative) || !filepath.IsAbs(target)) &&
+		sameFile(base+string(filepath.Separator)+relative, absolute) {
+		return relative, nil
+	}
+	return absolute, nil
+}
+
+func checkNew(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return input.Place{File: path}.Errorf("the file exists already, and init overwrites nothing; name another folder")
+	}
+	return nil
+}
+
+func makeFolder(dir string) error {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return input.Place{File: dir}.Errorf("this is a file; want a folder, which need not exist")
+	}
+	return os.MkdirAll(dir, 0o777)
 }

@@ -22,8 +22,12 @@ func newTrace() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return command.Help() }, // Only what can run has its Args checked.
 	}
-	command.AddCommand(newGenerate())
+	command.AddCommand(newInspect(), newConvert(), newGenerate())
 	return command
+}
+
+func addWorkloadFlag(command *cobra.Command, set *[]string) {
+	command.Flags().StringArrayVar(set, "set", nil, "a setting, as `workload.KEY=VALUE` (repeatable)")
 }
 
 func newGenerate() *cobra.Command {
@@ -44,29 +48,46 @@ func newGenerate() *cobra.Command {
 			if err != nil {
 				return input.Place{File: args[0]}.Wrap(err)
 			}
+			if err := checkFree(args[0], force); err != nil {
+				return err
+			}
 			tr, warnings, err := experiments.LoadWorkload("", seed, set)
 			if err != nil {
 				return err
 			}
 			warn(command, warnings)
-			if err := saveTrace(args[0], force, write, tr); err != nil {
+			if err := saveTrace(args[0], write, tr); err != nil {
 				return err
 			}
-			return show(command, fmt.Sprintf("Wrote %s: %s, submitted over %s.\n",
-				args[0], count(len(tr.Tasks), "task"), span(tr.Tasks[len(tr.Tasks)-1].Submit.Seconds())))
+			return show(command, wroteTrace(args[0], tr))
 		},
 	}
-	command.Flags().StringArrayVar(&set, "set", nil, "a setting, as workload.KEY=VALUE (repeatable)")
+	addWorkloadFlag(command, &set)
 	command.Flags().Int64Var(&seed, "seed", 0, "the seed of the draws")
 	command.Flags().BoolVar(&force, "force", false, "replace OUT if it exists")
 	return command
 }
 
-// saveTrace writes a trace beside path and renames it, so that the file is whole or absent.
-func saveTrace(path string, replace bool, write native.Writer, tr *trace.Trace) (err error) {
-	if _, err := os.Lstat(path); err == nil && !replace {
+func wroteTrace(path string, tr *trace.Trace) string {
+	text := fmt.Sprintf("Wrote %s: %s", path, count(len(tr.Tasks), "task"))
+	if n := len(tr.Tasks); n > 0 {
+		text += ", submitted over " + span(tr.Tasks[n-1].Submit.Seconds())
+	}
+	return text + ".\n"
+}
+
+// checkFree refuses a path at which a trace may not be written.
+func checkFree(path string, replace bool) error {
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		return input.Place{File: path}.Errorf("this is a folder; name a file")
+	} else if err == nil && !replace {
 		return input.Place{File: path}.Errorf("the file exists already; name another, or give --force to replace it")
 	}
+	return nil
+}
+
+// saveTrace writes a trace beside path and renames it, so that the file is whole or absent.
+func saveTrace(path string, write native.Writer, tr *trace.Trace) error {
 	file, err := os.OpenFile(fmt.Sprintf("%s.%d.part", path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrNotExist) {
 		return input.Place{File: path}.Errorf("its folder does not exist")

@@ -1,0 +1,215 @@
+package cmd
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/simctl/simctl/cmd/internal/survey"
+	"github.com/simctl/simctl/experiments"
+)
+
+func newInspect() *cobra.Command {
+	var (
+		set    []string
+		asJSON bool
+	)
+	command := &cobra.Command{
+		Use:     "inspect FILE",
+		Short:   "Describe a trace",
+		Long:    "Inspect reads a trace as a run would, and describes its tasks, the rows that were dropped,\nand the demand over time.",
+		Example: "  simctl trace inspect jobs.txt --set workload.timezone=Europe/Amsterdam",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			file, err := experiments.ReadTrace(args[0], set)
+			if err != nil {
+				return err
+			}
+			warn(command, file.Warnings)
+			found := inspect(file)
+			if !asJSON {
+				return show(command, found.text(args[0]))
+			}
+			text, err := json.MarshalIndent(found, "", "  ")
+			if err != nil {
+				return err
+			}
+			return show(command, string(text)+"\n")
+		},
+	}
+	addWorkloadFlag(command, &set)
+	command.Flags().BoolVar(&asJSON, "json", false, "print the figures as JSON")
+	return command
+}
+
+// An inspection accounts for every row: each is dropped, cut or a task.
+type inspection struct {
+	Format  string        `json:"format"`
+	Rows    int           `json:"rows"`
+	Dropped []droppedRows `json:"dropped"`
+	Cut     int           `json:"cut"`
+	*survey.Survey
+}
+
+type droppedRows struct {
+	Reason    string  `json:"reason"`
+	Rows      int     `json:"rows"`
+	CoreHours float64 `json:"core_hours"`
+}
+
+func inspect(file *experiments.TraceFile) inspection {
+	found := inspection{file.Format, file.Rows, []droppedRows{}, file.Cut, survey.Of(file.Trace)}
+	for _, d := range file.Dropped {
+		found.Dropped = append(found.Dropped, droppedRows{d.Reason, d.Rows, d.CoreHours})
+	}
+	return found
+}
+
+func (in inspection) text(path string) string {
+	sections := []string{fmt.Sprintf("%s: %s, in the %s format\n", printable(path), count(in.Tasks, "task"), in.Format), in.overview()}
+	if in.Tasks > 0 {
+		sections = append(sections, in.percentiles())
+	}
+	if len(in.Tenants) > 1 {
+		sections = append(sections, in.tenants())
+	}
+	if in.Span > 0 {
+		sections = append(sections, in.demand(), in.plot())
+	}
+	return strings.Join(sections, "\n")
+}
+
+func (in inspection) overview() string {
+	var lines rows
+	lines.add("Rows", "%s read", commas(in.Rows))
+	for _, d := range in.Dropped {
+		text := fmt.Sprintf("%s dropped: %s", commas(d.Rows), d.Reason)
+		if d.CoreHours > 0 {
+			text += fmt.Sprintf(" (%s core-hours)", figure(d.CoreHours))
+		}
+		lines.add("", "%s", text)
+	}
+	if in.Cut > 0 {
+		lines.add("", "%s left out by the settings", commas(in.Cut))
+	}
+	if in.Tasks == 0 {
+		return lines.String()
+	}
+	tasks := commas(in.Tasks)
+	for _, kind := range []struct {
+		n    int
+		have string
+	}{{in.Gangs, "several replicas"}, {in.Children, "parents"}, {in.Selective, "a selector"}} {
+		if kind.n > 0 {
+			tasks += fmt.Sprintf("; %s with %s", commas(kind.n), kind.have)
+		}
+	}
+	lines.add("Tasks", "%s", tasks)
+	submitted := "over " + span(in.Submissions)
+	if in.Origin != nil {
+		submitted += ", from " + in.Origin.UTC().Format("2006-01-02 15:04 MST")
+	}
+	lines.add("Submitted", "%s", submitted)
+	work := figure(in.CoreHours) + " core-hours"
+	if in.GPUHours > 0 {
+		work += ", " + figure(in.GPUHours) + " GPU-hours"
+	}
+	lines.add("Work", "%s", work)
+	if in.Fragments > 0 {
+		lines.add("Usage", "%s", count(in.Fragments, "fragment"))
+	}
+	lines.add("Tenants", "%s", commas(len(in.Tenants)))
+	return lines.String()
+}
+
+func mebibytes(x float64) string { return scaled(x, 1024, "MiB", "GiB", "TiB", "PiB", "EiB") }
+
+func (in inspection) percentiles() string {
+	table := cells{{"Per task", "tasks", "min", "median", "mean", "p95", "p99", "max"}}
+	add := func(name string, s *survey.Spread, spell func(float64) string) {
+		if s != nil {
+			table = append(table, []string{name, commas(s.Tasks), spell(s.Min), spell(s.P50), spell(s.Mean), spell(s.P95), spell(s.P99), spell(s.Max)})
+		}
+	}
+	add("Cores", in.Cores, figure)
+	add("Memory", in.Memory, mebibytes)
+	add("GPUs", in.GPUs, figure)
+	add("Duration", in.Duration, span)
+	add("Estimate", in.Estimate, span)
+	add("Recorded wait", in.RecordedWait, span)
+	return table.format(1)
+}
+
+func (in inspection) tenants() string {
+	const most = 5
+	table := cells{{"Tenant", "tasks", "core-hours", "share"}}
+	add := func(name string, t survey.Tenant) {
+		share := t.CoreHours / max(in.CoreHours, math.SmallestNonzeroFloat64)
+		table = append(table, []string{name, commas(t.Tasks), figure(t.CoreHours), percent(share)})
+	}
+	var others survey.Tenant
+	for i, t := range in.Tenants {
+		if i < most || len(in.Tenants) == most+1 {
+			add(printable(t.Name), t)
+		} else {
+			others.Tasks, others.CoreHours = others.Tasks+t.Tasks, others.CoreHours+t.CoreHours
+		}
+	}
+	if others.Tasks > 0 {
+		add("("+count(len(in.Tenants)-most, "other")+")", others)
+	}
+	return table.format(1)
+}
+
+func (in inspection) demand() string {
+	table := cells{{"Demand"}, {"Mean"}, {"Peak, if no task waited"}}
+	amounts := []survey.Amount{in.Mean, in.Peak}
+	if in.RecordedPeak != nil {
+		table, amounts = append(table, []string{"Peak, as recorded"}), append(amounts, *in.RecordedPeak)
+	}
+	column := func(name string, used bool, spell func(survey.Amount) string) {
+		if used {
+			table[0] = append(table[0], name)
+			for i, amount := range amounts {
+				table[i+1] = append(table[i+1], spell(amount))
+			}
+		}
+	}
+	column("cores", true, func(a survey.Amount) string { return figure(a.Cores) })
+	column("memory", in.Memory != nil, func(a survey.Amount) string { return mebibytes(a.Memory) })
+	column("GPUs", in.GPUs != nil, func(a survey.Amount) string { return figure(a.GPUs) })
+	return table.format(1)
+}
+
+// plot draws the demand for cores as bars, in eighths of a line. Any demand at all shows.
+func (in inspection) plot() string {
+	const height = 6
+	blocks, top := []rune(" ▁▂▃▄▅▆▇█"), 0.0
+	for _, part := range in.OverTime {
+		top = max(top, part.Cores)
+	}
+	margin := max(len(figure(top)), len(figure(top/2))) + 2
+	text := fmt.Sprintf("  Cores in demand if no task waited, as means over %s\n", span(in.Span/survey.Parts))
+	for line := height; line > 0; line-- {
+		bars := make([]rune, survey.Parts)
+		for i, part := range in.OverTime {
+			eighths := int(math.Round(part.Cores / top * 8 * height))
+			if part.Cores > 0 {
+				eighths = max(eighths, 1)
+			}
+			bars[i] = blocks[min(max(eighths-8*(line-1), 0), 8)]
+		}
+		tick, axis := "", "│"
+		if line == height || line == height/2 {
+			tick, axis = figure(top*float64(line)/height), "┤"
+		}
+		text += strings.TrimRight(fmt.Sprintf("%*s %s%s", margin, tick, axis, string(bars)), " ") + "\n"
+	}
+	const half = survey.Parts / 2
+	text += fmt.Sprintf("%*s └%s┬%s┐\n", margin, "0", strings.Repeat("─", half-1), strings.Repeat("─", half-1))
+	middle := span(in.Span / 2)
+	return text + fmt.Sprintf("%*s 0%*s%*s\n", margin, "", half+len(middle)/2, middle, half-len(middle)/2, span(in.Span))
+}
