@@ -14,6 +14,7 @@ import (
 	"github.com/simctl/simctl/trace/internal/build"
 	"github.com/simctl/simctl/trace/native"
 	"github.com/simctl/simctl/trace/opendc"
+	"github.com/simctl/simctl/trace/sacct"
 	"github.com/simctl/simctl/trace/swf"
 	"github.com/simctl/simctl/trace/wtf"
 )
@@ -71,6 +72,7 @@ var formats = []format{
 	{"opendc", byPath(opendc.Detect), opendc.Files, opendc.Read},
 	{"swf", byPath(swf.Detect), nil, swf.Read},
 	{"batsim", byPath(batsim.Detect), nil, batsim.Read},
+	{"sacct", sacct.Detect, nil, sacct.Read},
 	{"alibaba-gpu", alibaba.Detect, nil, alibaba.Read},
 	{"azure", azure.Detect, nil, azure.Read},
 	{"wtf", byPath(wtf.Detect), wtf.Files, wtf.Read},

@@ -1,0 +1,243 @@
+package sacct
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/simctl/simctl/internal/input"
+)
+
+// sacct quotes nothing, so a "|" or a line break in what a user typed looks like
+// the end of a field or a row. The shapes of the other fields tell them apart.
+
+// prose lists the columns that hold such text, as input.Fold spells them.
+var prose = []string{
+	"jobname", "constraints", "submitline", "comment", "admincomment", "systemcomment",
+	"workdir", "extra", "container", "licenses", "stdin", "stdout", "stderr",
+}
+
+var (
+	// jobID has the array's range, if it has one, and the step's name.
+	jobID      = regexp.MustCompile(`^\d+(?:[_+]\d+|_\[([^\]]*)\]?)?(\.[\w+.-]+)?$`)
+	timeShape  = regexp.MustCompile(`^(?i:unknown|none|\d[\d/.:TZ +-]{8,})$`)
+	spanShape  = regexp.MustCompile(`^(?i:[\d:.-]*|unlimited|partition_limit|invalid)$`)
+	countShape = regexp.MustCompile(`^(?:[\d.]+[KM]?)?$`)
+	stateShape = regexp.MustCompile(`^[A-Z_]{4,}(?: by -?\d+)?$`)
+	tresShape  = regexp.MustCompile(`^(?:\S+=\S+)?$`)
+
+	shapes = map[string]*regexp.Regexp{
+		"jobid": jobID, "jobidraw": jobID, "state": stateShape, "alloctres": tresShape, "reqtres": tresShape,
+		"submit": timeShape, "eligible": timeShape, "start": timeShape, "end": timeShape,
+		"elapsed": spanShape, "elapsedraw": spanShape, "timelimit": spanShape, "timelimitraw": spanShape, "cputime": spanShape,
+		"nnodes": countShape, "allocnodes": countShape, "ncpus": countShape, "alloccpus": countShape,
+		"reqcpus": countShape, "priority": countShape, "uid": countShape, "gid": countShape,
+	}
+)
+
+// A column is what the splitting of a row needs to know of it.
+type column struct {
+	prose bool
+	shape *regexp.Regexp // nil: anything on one line
+	used  bool           // its cells must be beyond doubt
+}
+
+func (c column) fits(cell string) bool {
+	return !strings.Contains(cell, "\n") && (c.shape == nil || c.shape.MatchString(strings.TrimSpace(cell)))
+}
+
+// lines reads a text with one line of lookahead, and passes over blank lines.
+type lines struct {
+	scanner *bufio.Scanner
+	text    string // the next line; empty at the end
+	number  int
+}
+
+func newLines(text io.Reader) *lines {
+	const longest = 1 << 20
+	l := &lines{scanner: bufio.NewScanner(text)}
+	l.scanner.Buffer(nil, longest)
+	l.advance()
+	return l
+}
+
+func (l *lines) advance() {
+	for l.text = ""; l.text == "" && l.scanner.Scan(); l.number++ {
+		if line := l.scanner.Text(); strings.Trim(line, " \t\r|") != "" {
+			l.text = line
+		}
+	}
+}
+
+// rows splits the lines from a header on.
+type rows struct {
+	*lines
+	file    string
+	names   []string
+	columns []column
+}
+
+// newRows takes closed to mean that every row ends in "|", as with --parsable.
+func newRows(l *lines, file string, names []string, closed bool) *rows {
+	r := &rows{lines: l, file: file, names: names}
+	for _, name := range names {
+		name = input.Fold(name)
+		r.columns = append(r.columns, column{prose: slices.Contains(prose, name), shape: shapes[name]})
+	}
+	if closed {
+		r.columns = append(r.columns, column{shape: regexp.MustCompile(`^$`)})
+	}
+	return r
+}
+
+// next returns a row's cells and its first line, or io.EOF.
+func (r *rows) next() (cells []string, line int, err error) {
+	const mostLines = 1000
+	for r.atHeader() { // Files joined end to end have several.
+		r.advance()
+	}
+	if r.text == "" {
+		return nil, 0, cmp.Or(r.fault(), io.EOF)
+	}
+	width := len(r.columns)
+	pieces, line := strings.Split(r.text, "|"), r.number
+	found := len(pieces)
+	r.advance()
+	if found == width {
+		cells = pieces
+	} else {
+		cells, err = r.align(pieces)
+	}
+	for cells == nil && err == nil && r.text != "" && r.number-line < mostLines {
+		more := strings.Split(r.text, "|")
+		if r.whole(more) && (len(pieces) > 1 || !r.columns[0].prose) {
+			break // The row is cut short, and must not swallow the next.
+		}
+		pieces[len(pieces)-1] += "\n" + more[0]
+		pieces = append(pieces, more[1:]...)
+		r.advance()
+		cells, err = r.align(pieces)
+	}
+	place := input.Place{File: r.file, Line: line}
+	switch {
+	case r.fault() != nil:
+		return nil, 0, r.fault()
+	case err != nil:
+		return nil, 0, place.Wrap(err)
+	case cells == nil:
+		return nil, 0, place.Errorf("found %d fields, want %d as in the header; the row is damaged, or a field holds a \"|\" "+
+			"and must be left out of sacct's --format", found, width)
+	}
+	return r.finish(cells), line, nil
+}
+
+func (r *rows) atHeader() bool {
+	first, _, _ := strings.Cut(r.text, "|")
+	return strings.EqualFold(strings.TrimSpace(first), r.names[0]) &&
+		slices.EqualFunc(words(r.text), words(strings.Join(r.names, "|")), strings.EqualFold)
+}
+
+// fault returns what kept the next line from being read.
+func (r *rows) fault() error {
+	if err := r.scanner.Err(); err != nil {
+		return input.Place{File: r.file, Line: r.number + 1}.Errorf("is cut short or damaged: %w", err)
+	}
+	return nil
+}
+
+// finish adds the further lines of a last column that holds prose.
+func (r *rows) finish(cells []string) []string {
+	last := len(cells) - 1
+	if r.columns[last].prose {
+		text := []string{cells[last]}
+		for ; r.text != "" && !r.opensRow(r.text); r.advance() {
+			text = append(text, r.text)
+		}
+		cells[last] = strings.Join(text, "\n")
+	}
+	return cells
+}
+
+// opensRow reports whether a line looks at all like the beginning of a row.
+func (r *rows) opensRow(line string) bool {
+	if strings.Count(line, "|") >= len(r.columns)-1 {
+		return true
+	}
+	for i, piece := range strings.Split(line, "|") {
+		if c := r.columns[i]; c.shape != nil && piece != "" && c.fits(piece) {
+			return true
+		}
+	}
+	return false
+}
+
+// whole reports whether a line's pieces make a row by themselves.
+func (r *rows) whole(pieces []string) bool {
+	return len(pieces) >= len(r.columns) && r.starts(pieces, false) != nil
+}
+
+var errAmbiguous = errors.New(`its fields cannot be told apart, since some hold a "|"; ` +
+	"leave JobName, Constraints, SubmitLine and other free text out of sacct's --format")
+
+// align shares pieces among the columns. It returns nil if there is no way to.
+func (r *rows) align(pieces []string) ([]string, error) {
+	early := r.starts(pieces, false)
+	if early == nil {
+		return nil, nil
+	}
+	late := r.starts(pieces, true) // Every other way lies between these two.
+	cells := make([]string, len(r.columns))
+	for i, c := range r.columns {
+		cells[i] = strings.Join(pieces[early[i]:early[i+1]], "|")
+		if c.used && (early[i] != late[i] || early[i+1] != late[i+1]) {
+			return nil, errAmbiguous
+		}
+	}
+	return cells, nil
+}
+
+// starts returns each column's first piece and then len(pieces), or nil if they
+// do not fit. It puts the columns as early as they can be, or as late.
+func (r *rows) starts(pieces []string, late bool) []int {
+	if !late {
+		return earliest(r.columns, pieces)
+	}
+	columns, pieces := slices.Clone(r.columns), slices.Clone(pieces)
+	slices.Reverse(columns)
+	slices.Reverse(pieces)
+	starts := earliest(columns, pieces)
+	slices.Reverse(starts)
+	for i := range starts {
+		starts[i] = len(pieces) - starts[i]
+	}
+	return starts
+}
+
+// earliest matches as a glob does, with each column of prose as a star.
+func earliest(columns []column, pieces []string) []int {
+	if len(pieces) < len(columns) {
+		return nil
+	}
+	starts := make([]int, len(columns)+1)
+	star := -1
+	for i := 0; i < len(columns) || starts[i] < len(pieces); {
+		switch at := starts[i]; {
+		case i < len(columns) && at < len(pieces) && (columns[i].prose || columns[i].fits(pieces[at])):
+			if columns[i].prose {
+				star = i
+			}
+			i++
+			starts[i] = at + 1
+		case star < 0 || at >= len(pieces):
+			return nil
+		default:
+			i = star + 1
+			starts[i]++
+		}
+	}
+	return starts
+}
