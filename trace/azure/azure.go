@@ -45,13 +45,16 @@ func Detect(path string, o build.Options) bool {
 	if named := hasHeader(path, o); named || o.Header != nil {
 		return named
 	}
-	r, err := table.Open(path, table.Options{Header: header})
+	r, err := table.Open(path, table.Options{}) // It takes the first full row for the header.
 	if err != nil {
 		return false
 	}
 	defer r.Close()
-	category := r.Need(table.Field{Name: "vmcategory"})
-	return r.Next() && slices.Contains(categories, input.Fold(category.Text()))
+	first := r.Names()
+	if len(first) > len(header) && slices.ContainsFunc(first[len(header):], func(cell string) bool { return cell != "" }) {
+		return false
+	}
+	return len(first) >= len(header) && slices.Contains(categories, input.Fold(first[slices.Index(header, "vmcategory")]))
 }
 
 func hasHeader(path string, o build.Options) bool {

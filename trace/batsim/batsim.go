@@ -11,7 +11,7 @@ import (
 	"github.com/simctl/simctl/trace/internal/build"
 )
 
-var opening = regexp.MustCompile(`(?is)^\s*\{.*"(jobs|profiles|nb_res)"\s*:`)
+var opening = regexp.MustCompile(`(?ism)^\s*\{.*"(jobs|profiles|nb_res)"\s*:`)
 
 // Detect reports whether path holds a JSON object with a key of a workload's near its start.
 func Detect(path string) bool {

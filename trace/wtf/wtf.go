@@ -4,6 +4,7 @@ package wtf
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/simctl/simctl/internal/table"
 	"github.com/simctl/simctl/internal/units"
@@ -77,8 +78,19 @@ func scan(files []string, o build.Options, pass func(*tasks) (*build.Result, err
 }
 
 func known(c *table.Column) bool {
-	return !c.Empty() && c.Text() != "-1" && c.Text() != "-1.0"
+	if c.Empty() {
+		return false
+	}
+	text := c.Text()
+	if !strings.HasPrefix(text, "-") {
+		return true
+	}
+	n, _ := units.ParseNumber(strings.Replace(text, ",", ".", 1)) // Reading it reports a bad one.
+	return n != -1
 }
+
+// name spells an id alike whether a text file had it from integers or from doubles.
+func name(id string) string { return strings.TrimSuffix(id, ".0") }
 
 // dropped says why the current task is dropped, if it is.
 func (t *tasks) dropped() string {
@@ -104,7 +116,7 @@ func (t *tasks) meet(k kin) error {
 		if t.dropped() != "" {
 			continue
 		}
-		id := t.id.Text()
+		id := name(t.id.Text())
 		if id == "" || k.ids[id] {
 			t.id.Want("an id that no other task has")
 		}
@@ -124,6 +136,7 @@ func (t *tasks) meet(k kin) error {
 // readParents gives a row those of its parents that are kept, and counts the others.
 func (t *tasks) readParents(row *build.Row, k kin) (absent int) {
 	for _, parent := range t.parents.List() {
+		parent = name(parent)
 		switch id, long := k.rounded[parent]; {
 		case k.ids[parent]:
 			row.Parents = append(row.Parents, parent)
@@ -147,7 +160,7 @@ func (t *tasks) read(path string, k kin) (*build.Result, error) {
 			continue
 		}
 		row := t.b.Blank()
-		row.ID, row.Submit, row.Duration = t.id.Text(), units.Time(times.Read(t.submit).Milli), t.run.Duration()
+		row.ID, row.Submit, row.Duration = name(t.id.Text()), units.Time(times.Read(t.submit).Milli), t.run.Duration()
 		if known(t.cores) {
 			row.Request.Cores = build.Cores(t.cores)
 		} else if row.Request.Cores == 0 { // The user gave no default.
@@ -158,7 +171,7 @@ func (t *tasks) read(path string, k kin) (*build.Result, error) {
 			row.RecordedWait = t.wait.Duration()
 		}
 		if known(t.user) {
-			row.TenantName = t.user.Text()
+			row.TenantName = name(t.user.Text())
 		}
 		absent += t.readParents(&row, k)
 		if err := t.b.Add(&row, t.r.Place().Line); err != nil {

@@ -13,8 +13,8 @@ import (
 
 const (
 	header = "id,ts_submit,runtime,wait_time,resource_amount_requested,parents,user_id\n"
-	tasks  = header + `1,2000,1500,250,0.5,,7
-2,3000,-1,-1,1,1,7
+	tasks  = header + `1.0,2000,1500,250,0.5,,7.0
+2,3000,-1.0E+00,-1,1,1,7
 3,4000,0,-1,-1.0,1 2 99,-1
 4,-1,10,-1,1,,7
 `
