@@ -61,9 +61,9 @@ func (h host) node(peak survey.Amount, nodes int) host {
 
 // withMemory returns h with a usual amount of memory, and at least so many MiB.
 func (h host) withMemory(least float64) host {
-	const gibPerCore = 4 // where no task asks for memory
+	const fewestGiBPerCore = 2
 	h.memoryUnknown = h.Memory == 0
-	gib := cmp.Or(max(float64(h.Memory), least)/float64(units.GiB), gibPerCore*h.Cores.Float())
+	gib := max(max(float64(h.Memory), least)/float64(units.GiB), fewestGiBPerCore*h.Cores.Float())
 	h.Memory = units.MiB(min(usual(gib)*float64(units.GiB), float64(units.MaxMemory)))
 	return h
 }

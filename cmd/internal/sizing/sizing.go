@@ -93,7 +93,9 @@ func (s sizer) fromDemand(c *class, most int) group {
 		g.host, g.WhySize = g.server(c.demand.Peak()), "a usual size that takes the largest request"
 	}
 	share, why := 0.95, "enough for 95% of the time in which there is demand"
-	if s.recorded {
+	if s.recorded && s.processors { // Such logs have jobs that briefly overlap on a processor.
+		share, why = 0.99, "enough for what the trace shows running, 99% of the time"
+	} else if s.recorded {
 		share, why = 1, "enough for the most that the trace shows running at once"
 	}
 	g.Count, g.WhyCount = min(g.forDemand(c.demand, share), most), why

@@ -1,0 +1,48 @@
+package sizing_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/simctl/simctl/cmd/internal/sizing"
+	"github.com/simctl/simctl/experiments"
+	"github.com/simctl/simctl/internal/testenv"
+	"github.com/simctl/simctl/trace/tracefile"
+)
+
+func TestNoTaskIsRejected(t *testing.T) {
+	ctx, dir := t.Context(), t.TempDir()
+	tracePath, experimentPath := filepath.Join(dir, "t.csv"), filepath.Join(dir, "e.yaml")
+	testenv.Property(t, func(t *rapid.T) {
+		must := func(err error) {
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		pick := func(values ...string) string { return rapid.SampledFrom(values).Draw(t, "value") }
+		text := "submit,duration,cores,memory_mib,gpus,replicas,recorded_wait,selector\n"
+		for range rapid.IntRange(1, 8).Draw(t, "tasks") {
+			text += fmt.Sprintf("%s,%s,%s,%s,%s,%s,%s,%s\n", pick("0", "5", "50"), pick("0", "10"), pick("0.3", "1", "7", "130.5"),
+				pick("0", "1", "70000"), pick("0", "0.35", "1", "5"), pick("1", "3", "40"), pick("", "0", "20"),
+				pick("", "partition=a", "partition=b", "partition=c|a", "partition=a d=*", "d=null|~", "d=x d=[y]"))
+		}
+		must(os.WriteFile(tracePath, []byte(text), 0o666))
+		loaded, err := tracefile.Read(tracePath, tracefile.Options{})
+		must(err)
+		if loaded.Format = pick("native", "swf", "sacct"); loaded.Format == "sacct" {
+			loaded.Partitions = []tracefile.Partition{{Name: "a", Nodes: []string{"n1", "n2"}}, {Name: "b", Nodes: []string{"n2"}}}
+		}
+		text, err = sizing.For(loaded).Experiment("t.csv", nil)
+		must(err)
+		must(os.WriteFile(experimentPath, []byte(text), 0o666))
+		experiment, err := experiments.Load(ctx, experimentPath, experiments.DefaultRegistry())
+		must(err)
+		if rejections, err := experiment.Runs[0].Rejections(); err != nil || len(rejections) > 0 || len(experiment.Warnings) > 0 {
+			t.Fatalf("%v %v %q with\n%s", err, rejections, experiment.Warnings, text)
+		}
+	})
+}
