@@ -14,63 +14,6 @@ import (
 	"github.com/simctl/simctl/trace/internal/build"
 )
 
-// fields are the columns that are read.
-var fields = []table.Field{
-	{Name: "JobID", Role: "id"}, {Name: "JobIDRaw", Role: "id"},
-	{Name: "Eligible", Role: "submit"}, {Name: "Submit", Role: "submit"},
-	{Name: "ElapsedRaw", Role: "duration"}, {Name: "Elapsed", Role: "duration"},
-	{Name: "Timelimit", Role: "estimate"}, {Name: "TimelimitRaw", Role: "estimate", Units: table.TimeUnits, Bare: "min"},
-	{Name: "NNodes", Role: "replicas"}, {Name: "AllocNodes", Role: "replicas"},
-	{Name: "NCPUS", Role: "cores"}, {Name: "AllocCPUS", Role: "cores"},
-	{Name: "Account", Role: "tenant"}, {Name: "User", Role: "tenant"},
-	{Name: "Priority", Role: "priority"},
-	{Name: "Start"}, {Name: "State"}, {Name: "Partition"}, {Name: "NodeList"},
-	{Name: "AllocTRES"}, {Name: "ReqTRES"}, {Name: "ReqMem"}, {Name: "ReqCPUS"},
-}
-
-// isRead reports whether the cells of a column reach the trace.
-func isRead(name string, o build.Options) bool {
-	read := slices.Clone(o.Keep)
-	for _, f := range fields {
-		read = append(read, f.Name)
-	}
-	for _, mapped := range o.Columns {
-		read = append(read, mapped)
-	}
-	return has(read, name)
-}
-
-// A finder asks a table for fields by their names.
-type finder struct {
-	table   *table.Reader
-	mapped  map[string]string
-	missing []string
-}
-
-// any returns the first of the columns that the file has, or nil. Where the
-// user has mapped their role, it returns that column.
-func (f *finder) any(names ...string) *table.Column {
-	var choices []table.Field
-	for _, field := range fields {
-		if slices.Contains(names, field.Name) {
-			choices = append(choices, field)
-		}
-	}
-	i := slices.IndexFunc(choices, func(c table.Field) bool { return input.Fold(f.mapped[c.Role]) == input.Fold(c.Name) })
-	if i < 0 {
-		i = max(0, slices.IndexFunc(choices, f.table.Has))
-	}
-	return f.table.Column(choices[i])
-}
-
-func (f *finder) need(names ...string) *table.Column {
-	c := f.any(names...)
-	if c == nil {
-		f.missing = append(f.missing, names[0])
-	}
-	return c
-}
-
 // A jobReader maps the table's current row. A column that the file lacks is nil.
 type jobReader struct {
 	*build.Builder
@@ -78,7 +21,6 @@ type jobReader struct {
 	id, eligible, submit, start, elapsed, limit, state *table.Column
 	account, user, priority, partition, nodeList       *table.Column
 
-	times      table.Timeline
 	runs       map[run]listing
 	runsOf     map[string]int // by JobID
 	partitions partitions
@@ -119,7 +61,7 @@ func readJobs(path string, b *build.Builder, t *table.Reader, o build.Options) (
 		}
 	}
 	b.Warn(j.doubts.warnings()...)
-	result, err := b.Result(j.times.Calendar())
+	result, err := b.Result(true)
 	if err == nil {
 		result.Partitions = j.partitions.sorted()
 	}
@@ -213,7 +155,6 @@ func (j *jobReader) add(line int) error {
 }
 
 func (j *jobReader) readTimes(row *build.Row) run {
-	moment := func(c *table.Column) units.Time { return units.Time(j.times.Read(c).Milli) }
 	start := units.Never
 	if j.start != nil {
 		start = moment(j.start)
@@ -238,6 +179,16 @@ func (j *jobReader) readTimes(row *build.Row) run {
 	return run{strings.Clone(j.id.Text()), row.Submit, start}
 }
 
+// moment reads a date and time or, as SLURM_TIME_FORMAT=%s prints, seconds since 1970.
+func moment(c *table.Column) units.Time {
+	const earliest = 1e9 * units.Second // in 2001. A spreadsheet's count of days is far less.
+	m := c.Moment()
+	if !m.Calendar && units.Time(m.Milli) < earliest {
+		c.Want("a date and time such as 2024-03-01T14:30:00, or seconds since 1970")
+	}
+	return units.Time(m.Milli)
+}
+
 func (j *jobReader) readPartition(row *build.Row) {
 	name := j.partition.Text()
 	if name == "" {
@@ -256,28 +207,4 @@ func (j *jobReader) readPartition(row *build.Row) {
 			j.doubts.note(j.nodeList, "these nodes are not counted in their partition: "+err.Error())
 		}
 	}
-}
-
-// doubts counts the jobs that a warning applies to, and keeps the first one's place.
-type doubts []doubt
-
-type doubt struct {
-	text  string
-	first input.Place
-	jobs  int
-}
-
-func (d *doubts) note(c *table.Column, text string) {
-	i := slices.IndexFunc(*d, func(d doubt) bool { return d.text == text })
-	if i < 0 {
-		i, *d = len(*d), append(*d, doubt{text: text, first: c.Place()})
-	}
-	(*d)[i].jobs++
-}
-
-func (d *doubts) warnings() (warnings []string) {
-	for _, doubt := range *d {
-		warnings = append(warnings, fmt.Sprintf("%s: %s; such jobs in the file: %d", doubt.first, doubt.text, doubt.jobs))
-	}
-	return warnings
 }

@@ -15,7 +15,7 @@ import (
 // sacct quotes nothing, so a "|" or a line break in what a user typed looks like
 // the end of a field or a row. The shapes of the other fields tell them apart.
 
-// prose lists the columns that hold such text, as input.Fold spells them.
+// prose lists the columns that hold such text, as fold spells them.
 var prose = []string{
 	"jobname", "constraints", "submitline", "comment", "admincomment", "systemcomment",
 	"workdir", "extra", "container", "licenses", "stdin", "stdout", "stderr",
@@ -25,7 +25,8 @@ var (
 	// jobID has the array's range, if it has one, and the step's name.
 	jobID      = regexp.MustCompile(`^\d+(?:[_+]\d+|_\[([^\]]*)\]?)?(\.[\w+.-]+)?$`)
 	timeShape  = regexp.MustCompile(`^(?i:unknown|none|\d[\d/.:TZ +-]{8,})$`)
-	spanShape  = regexp.MustCompile(`^(?i:[\d:.-]*|unlimited|partition_limit|invalid)$`)
+	spanShape  = regexp.MustCompile(`^(?i:[\d-]+:[\d:.]+|unlimited|partition_limit|invalid)?$`)
+	rawShape   = regexp.MustCompile(`^(?i:\d+|unlimited|partition_limit|invalid)?$`)
 	countShape = regexp.MustCompile(`^(?:[\d.]+[KM]?)?$`)
 	stateShape = regexp.MustCompile(`^[A-Z_]{4,}(?: by -?\d+)?$`)
 	tresShape  = regexp.MustCompile(`^(?:\S+=\S+)?$`)
@@ -33,7 +34,7 @@ var (
 	shapes = map[string]*regexp.Regexp{
 		"jobid": jobID, "jobidraw": jobID, "state": stateShape, "alloctres": tresShape, "reqtres": tresShape,
 		"submit": timeShape, "eligible": timeShape, "start": timeShape, "end": timeShape,
-		"elapsed": spanShape, "elapsedraw": spanShape, "timelimit": spanShape, "timelimitraw": spanShape, "cputime": spanShape,
+		"elapsed": spanShape, "elapsedraw": rawShape, "timelimit": spanShape, "timelimitraw": rawShape, "cputime": spanShape,
 		"nnodes": countShape, "allocnodes": countShape, "ncpus": countShape, "alloccpus": countShape,
 		"reqcpus": countShape, "priority": countShape, "uid": countShape, "gid": countShape,
 	}
@@ -79,14 +80,17 @@ type rows struct {
 	file    string
 	names   []string
 	columns []column
+	several bool // columns hold prose
 }
 
 // newRows takes closed to mean that every row ends in "|", as with --parsable.
 func newRows(l *lines, file string, names []string, closed bool) *rows {
 	r := &rows{lines: l, file: file, names: names}
 	for _, name := range names {
-		name = input.Fold(name)
-		r.columns = append(r.columns, column{prose: slices.Contains(prose, name), shape: shapes[name]})
+		name = fold(name)
+		c := column{prose: slices.Contains(prose, name), shape: shapes[name]}
+		r.several = r.several || c.prose && slices.ContainsFunc(r.columns, func(c column) bool { return c.prose })
+		r.columns = append(r.columns, c)
 	}
 	if closed {
 		r.columns = append(r.columns, column{shape: regexp.MustCompile(`^$`)})
@@ -96,43 +100,63 @@ func newRows(l *lines, file string, names []string, closed bool) *rows {
 
 // next returns a row's cells and its first line, or io.EOF.
 func (r *rows) next() (cells []string, line int, err error) {
-	const mostLines = 1000
 	for r.atHeader() { // Files joined end to end have several.
 		r.advance()
 	}
 	if r.text == "" {
 		return nil, 0, cmp.Or(r.fault(), io.EOF)
 	}
-	width := len(r.columns)
-	pieces, line := strings.Split(r.text, "|"), r.number
-	found := len(pieces)
-	r.advance()
-	if found == width {
-		cells = pieces
-	} else {
-		cells, err = r.align(pieces)
-	}
-	for cells == nil && err == nil && r.text != "" && r.number-line < mostLines {
-		more := strings.Split(r.text, "|")
-		if r.whole(more) && (len(pieces) > 1 || !r.columns[0].prose) {
-			break // The row is cut short, and must not swallow the next.
-		}
-		pieces[len(pieces)-1] += "\n" + more[0]
-		pieces = append(pieces, more[1:]...)
-		r.advance()
-		cells, err = r.align(pieces)
-	}
-	place := input.Place{File: r.file, Line: line}
-	switch {
+	line, found := r.number, strings.Count(r.text, "|")+1
+	cells, err = r.split()
+	switch place := (input.Place{File: r.file, Line: line}); {
 	case r.fault() != nil:
 		return nil, 0, r.fault()
 	case err != nil:
 		return nil, 0, place.Wrap(err)
 	case cells == nil:
 		return nil, 0, place.Errorf("found %d fields, want %d as in the header; the row is damaged, or a field holds a \"|\" "+
-			"and must be left out of sacct's --format", found, width)
+			"and must be left out of sacct's --format", found, len(r.columns))
 	}
-	return r.finish(cells), line, nil
+	return cells, line, nil
+}
+
+// split takes the lines of one row. It returns nil if they make none.
+func (r *rows) split() (cells []string, err error) {
+	const mostLines = 1000
+	pieces, limit := strings.Split(r.text, "|"), r.number+mostLines
+	more := func() bool { return r.text != "" && r.number < limit }
+	take := func() {
+		next := strings.Split(r.text, "|")
+		pieces[len(pieces)-1] += "\n" + next[0]
+		pieces = append(pieces, next[1:]...)
+		r.advance()
+	}
+	r.advance()
+	// With a piece for each column, and such a line or none after it, it is a row.
+	// Its reader can best say what is wrong with a cell.
+	if len(pieces) == len(r.columns) && (r.text == "" || strings.Count(r.text, "|")+1 == len(r.columns)) {
+		return pieces, nil
+	}
+	cells, err = r.align(pieces)
+	for cells == nil && err == nil && more() {
+		if r.whole(strings.Split(r.text, "|")) && (len(pieces) > 1 || !r.columns[0].prose) {
+			break // The row is cut short, and must not swallow the next.
+		}
+		take()
+		cells, err = r.align(pieces)
+	}
+	// A row that ends in prose may go on although it is complete.
+	goesOn := func() bool { return r.columns[len(r.columns)-1].prose && more() && !r.opensRow(r.text) }
+	if cells == nil || !goesOn() {
+		return cells, err
+	}
+	for goesOn() {
+		if r.several && strings.Contains(r.text, "|") {
+			return nil, errAmbiguous // It may as well open a row that breaks in an earlier column.
+		}
+		take()
+	}
+	return r.align(pieces)
 }
 
 func (r *rows) atHeader() bool {
@@ -147,19 +171,6 @@ func (r *rows) fault() error {
 		return input.Place{File: r.file, Line: r.number + 1}.Errorf("is cut short or damaged: %w", err)
 	}
 	return nil
-}
-
-// finish adds the further lines of a last column that holds prose.
-func (r *rows) finish(cells []string) []string {
-	last := len(cells) - 1
-	if r.columns[last].prose {
-		text := []string{cells[last]}
-		for ; r.text != "" && !r.opensRow(r.text); r.advance() {
-			text = append(text, r.text)
-		}
-		cells[last] = strings.Join(text, "\n")
-	}
-	return cells
 }
 
 // opensRow reports whether a line looks at all like the beginning of a row.
@@ -196,6 +207,11 @@ func (r *rows) align(pieces []string) ([]string, error) {
 		if c.used && (early[i] != late[i] || early[i+1] != late[i+1]) {
 			return nil, errAmbiguous
 		}
+	}
+	// Lines of several fields that open a row may be the end of the row above.
+	opening := cells[0][:max(0, strings.LastIndex(cells[0], "\n"))]
+	if r.several && strings.Contains(opening, "|") {
+		return nil, errAmbiguous
 	}
 	return cells, nil
 }

@@ -81,10 +81,10 @@ func openTable(path string, l *lines, o build.Options) (*build.Builder, *table.R
 			return nil, nil, input.Place{File: path, Line: l.number}.Wrap(noHeader(l.text))
 		}
 		header := seekHeader(l)
-		if header != "" && !strings.ContainsAny(header, "|,;\t") {
+		if header != "" && !strings.ContainsAny(header, separators) {
 			return nil, nil, at.Errorf("is in sacct's aligned layout, which cuts values short; print it again with --parsable2:\n  %s", command)
 		}
-		piped, at.Line = strings.Contains(header, "|") && !strings.Contains(header, `"`), l.number
+		piped, at.Line = strings.Contains(header, "|") && !strings.ContainsAny(header, "\"\r"), l.number
 		header, closed = strings.CutSuffix(strings.TrimSpace(header), "|")
 		for name := range strings.SplitSeq(header, "|") {
 			names = append(names, strings.TrimSpace(name))
@@ -112,9 +112,18 @@ func seekHeader(l *lines) string {
 	return ""
 }
 
+// words splits a line that may be a header, whatever its layout.
 func words(line string) []string {
-	return strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("|,;\t\" ", r) })
+	if !strings.ContainsAny(line, separators) {
+		return strings.Fields(line)
+	}
+	return strings.FieldsFunc(fold(line), func(r rune) bool { return r == '"' || strings.ContainsRune(separators, r) })
 }
+
+const separators = "|,;\t"
+
+// fold returns the form in which the names of columns match.
+func fold(name string) string { return input.Fold(strings.ReplaceAll(name, " ", "")) }
 
 func isHeader(names []string) bool {
 	return has(names, "JobID", "JobIDRaw") && has(names, "AllocCPUS", "NCPUS", "AllocTRES", "NNodes", "Elapsed", "ElapsedRaw")
@@ -123,7 +132,7 @@ func isHeader(names []string) bool {
 // has reports whether any of the names is one of those wanted.
 func has(names []string, wanted ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
-		return slices.ContainsFunc(wanted, func(w string) bool { return input.Fold(name) == input.Fold(w) })
+		return slices.ContainsFunc(wanted, func(w string) bool { return fold(name) == fold(w) })
 	})
 }
 
@@ -134,7 +143,7 @@ var (
 
 func looksLikeJob(line string) bool {
 	cells := strings.Split(line, "|")
-	return slices.ContainsFunc(cells, jobID.MatchString) && slices.ContainsFunc(cells, slurmTime.MatchString) &&
+	return !isHeader(cells) && slices.ContainsFunc(cells, jobID.MatchString) && slices.ContainsFunc(cells, slurmTime.MatchString) &&
 		slices.ContainsFunc(cells, slurmWord.MatchString)
 }
 

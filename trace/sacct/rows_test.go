@@ -1,0 +1,89 @@
+package sacct
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/simctl/simctl/internal/testenv"
+	"github.com/simctl/simctl/trace/internal/build"
+)
+
+// Whatever the order of the columns, free text never shifts the others unnoticed.
+func TestProseNeverMovesOtherCells(t *testing.T) {
+	values := map[string]string{"JobID": "7_1", "Submit": "2024-03-01T10:00:00", "Elapsed": "00:01:00", "NCPUS": "4", "Account": "lab"}
+	testenv.Property(t, func(t *rapid.T) {
+		names := []string{"JobID", "Submit", "Elapsed", "NCPUS", "Account", "JobName"}
+		several := rapid.Bool().Draw(t, "several")
+		if several {
+			names = append(names, "Constraints", "SubmitLine")
+		}
+		names = rapid.Permutation(names).Draw(t, "names")
+		var text strings.Builder
+		for range 3 {
+			var cells []string
+			for _, name := range names {
+				cell, fixed := values[name]
+				if !fixed {
+					cell = rapid.StringMatching(`a(\|b){0,3}|c\nd`).Draw(t, name)
+				}
+				cells = append(cells, cell)
+			}
+			text.WriteString(strings.Join(cells, "|") + "\n")
+		}
+		r := newRows(newLines(strings.NewReader(text.String())), "jobs.txt", names, false)
+		for i, name := range names {
+			r.columns[i].used = values[name] != ""
+		}
+		var all [][]string
+		cells, _, err := r.next()
+		for ; err == nil; cells, _, err = r.next() {
+			all = append(all, cells)
+		}
+		if several && !errors.Is(err, io.EOF) {
+			return // Only they can be in doubt.
+		}
+		if !errors.Is(err, io.EOF) || len(all) != 3 {
+			t.Fatalf("%d rows, then %v, in %q of %q", len(all), err, names, text.String())
+		}
+		for _, cells := range all {
+			for name, want := range values {
+				if got := cells[slices.Index(names, name)]; got != want {
+					t.Fatalf("%s is %q in %q of %q", name, got, names, text.String())
+				}
+			}
+		}
+	})
+}
+
+func TestHostLists(t *testing.T) {
+	for list, want := range map[string]string{
+		"n1":                  "n1",
+		"n[08-10,7],gpu1":     "n08 n09 n10 n7 gpu1",
+		"r[1-2]n[9-10]-ib":    "r1n9-ib r1n10-ib r2n9-ib r2n10-ib",
+		"a-03-[01-02],b-[00]": "a-03-01 a-03-02 b-00",
+	} {
+		names, err := expand(list)
+		equal(t, nil, err)
+		equal(t, want, strings.Join(names, " "))
+	}
+	for _, list := range []string{
+		"n[1-", "n]", "n[]", "n[3-1]", "a,,b", "n[0-4000000000]", "n[1-150000],m[1-150000]",
+		strings.Repeat("[0-4000000000]", 9), strings.Repeat("n", 300) + "[1-9]",
+	} {
+		if names, err := expand(list); err == nil {
+			t.Errorf("%s gave %d names, want an error", list, len(names))
+		}
+	}
+}
+
+func TestTooManyNodesCostNoJob(t *testing.T) {
+	r := load(t, base+"|Partition|NodeList\n"+job+"|1|1|p|n[1-150000]\n1"+job+"|1|1|q|n[1-150000]\n", build.Options{})
+	equal(t, 2, len(r.Trace.Tasks))
+	equal(t, mostNodes, len(r.Partitions[0].Nodes)+len(r.Partitions[1].Nodes))
+	equal(t, true, strings.Contains(r.Warnings[0], ":3: NodeList: these nodes are not counted"))
+}
