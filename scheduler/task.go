@@ -30,6 +30,9 @@ type Task struct {
 	// Expected is how long that attempt lasts by the estimate, less saved work and with checkpoints.
 	Expected Time
 
+	// Kept has the task's cells in the trace's columns that workload.keep names, in that order.
+	Kept []string
+
 	// Note is the queue's own, to keep what it likes with the task. It is nil at first.
 	Note any
 

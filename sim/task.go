@@ -62,7 +62,7 @@ func (p *taskPool) get(now units.Time, source *trace.Task) *task {
 		Replicas: int(source.Replicas), Request: source.Request, Estimate: source.Estimate,
 		Selector: source.Selector, AffinityGroup: source.AffinityGroup, Speed: source.Speed,
 		IsolatedHosts: int(source.IsolatedHosts), Preemptible: source.Preemptible && p.cfg.MaxPreemptions > 0,
-		Ready: now, Attempt: 1, Expected: p.cfg.Checkpoint.Length(source.Estimate),
+		Kept: source.Kept, Ready: now, Attempt: 1, Expected: p.cfg.Checkpoint.Length(source.Estimate),
 	})
 	t.record, t.energy, t.saved = newRecord(source), meter.Energy{}, 0
 	t.record.Ready = now

@@ -8,6 +8,7 @@ import (
 
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/experiments/internal/workload"
+	"github.com/simctl/simctl/internal/input"
 	"github.com/simctl/simctl/internal/table"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/trace"
@@ -21,6 +22,14 @@ type Workload struct {
 	Format    string        `yaml:"format" help:"the trace's format; by default, told from the file"`
 	Generate  *Generate     `yaml:"generate" none:"true" help:"a synthetic workload, drawn from the run's seed, in place of path"`
 	Estimates string        `yaml:"estimates" enum:"trace,exact" help:"what the scheduler is told of tasks' lengths: by default the trace's estimates, or the exact durations"`
+
+	Columns   map[string]string `yaml:"columns" help:"this file's names for native columns, such as {submit: arrival}"`
+	Header    []string          `yaml:"header" help:"the names of the columns, for a file that has no header"`
+	Units     map[string]string `yaml:"units" help:"the units of columns' bare numbers, such as {memory: GiB}"`
+	Timezone  string            `yaml:"timezone" help:"the zone of times that carry none, such as Europe/Amsterdam; by default UTC"`
+	DateOrder string            `yaml:"date_order" enum:"dmy,mdy" help:"how to read 03/04/2024; by default, told from the file's other dates"`
+	Defaults  map[string]string `yaml:"defaults" help:"values for the columns that the file lacks, such as {deferrable: true}"`
+	Keep      []string          `yaml:"keep" help:"more of the file's columns, to be copied into the tasks table"`
 
 	From   string   `yaml:"from" none:"true" help:"keeps the tasks submitted from this offset or date on"`
 	To     string   `yaml:"to" none:"true" help:"keeps the tasks submitted before this offset or date"`
@@ -39,12 +48,19 @@ func (w *Workload) Complete(d *settings.Decoder) (err error) {
 		return w.At("generate").Errorf("found both path and generate; keep one")
 	case !w.Has("path") && !w.Has("generate"):
 		return w.At("path").Errorf("this setting is required: a trace's file or folder, or else generate")
-	case w.Has("format") && w.Has("generate"):
-		d.Warn(w.At("format"), "this setting has no effect, since the workload is generated")
+	case w.Has("generate"):
+		for _, key := range []string{"format", "columns", "header", "units", "defaults", "keep"} {
+			if w.Has(key) {
+				d.Warn(w.At(key), "this setting has no effect, since the workload is generated")
+			}
+		}
 	case w.Has("format"):
 		if w.Format, err = settings.OneOf(w.Format, tracefile.Formats()); err != nil {
 			return w.At("format").Wrap(err)
 		}
+	}
+	if err := w.Options().Check(w.within); err != nil {
+		return err
 	}
 	if w.Estimates == "trace" {
 		w.Estimates = "" // The same run has the same id.
@@ -72,7 +88,8 @@ func (w *Workload) moment(key string, text *string) (*table.Moment, error) {
 	if !w.Has(key) {
 		return nil, nil
 	}
-	m, err := table.ParseMoment(*text, time.UTC)
+	zone, _ := table.LoadZone(w.Timezone) // It has been checked.
+	m, err := table.Dates{Zone: zone, Order: table.DateOrder(w.DateOrder)}.Parse(*text)
 	if *text = units.Time(m.Milli).String(); m.Calendar {
 		*text = time.UnixMilli(m.Milli).UTC().Format(time.RFC3339Nano)
 	}
@@ -80,7 +97,21 @@ func (w *Workload) moment(key string, text *string) (*table.Moment, error) {
 }
 
 // Options returns what the trace's reader needs to know.
-func (w *Workload) Options() tracefile.Options { return tracefile.Options{Format: w.Format} }
+func (w *Workload) Options() tracefile.Options {
+	return tracefile.Options{
+		Format: w.Format, Columns: w.Columns, Header: w.Header, Units: w.Units,
+		Timezone: w.Timezone, DateOrder: w.DateOrder, Defaults: w.Defaults, Keep: w.Keep,
+	}
+}
+
+// within locates a setting, or a key in it.
+func (w *Workload) within(setting, key string) input.Place {
+	place := w.At(setting)
+	if key != "" {
+		place.Field += "." + key
+	}
+	return place
+}
 
 // Key is equal for two calls of Load only if they give equal traces.
 func (w *Workload) Key(seed int64, capacity units.Resources) string {

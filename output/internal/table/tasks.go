@@ -1,6 +1,9 @@
 package table
 
 import (
+	"slices"
+	"strings"
+
 	pq "github.com/simctl/simctl/internal/parquetout"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/sim"
@@ -13,7 +16,7 @@ func (r *Run) Tasks() []pq.Column[sim.TaskRecord] {
 	hasCarbon := func(t *row) bool {
 		return anyCarbon && (t.Host == sim.NoHost || t.CarbonGrams > 0 || r.hostHasCarbon(t.Host))
 	}
-	return []pq.Column[row]{
+	return r.withKept([]pq.Column[row]{
 		runColumn[row](r),
 		pq.Text("task_id", "The task's id in the trace.", func(t *row) string { return t.Task.ID }),
 		pq.Enum("tenant", "Whose task it is.", r.trace.Tenants, func(t *row) int32 { return t.Task.Tenant }),
@@ -52,7 +55,20 @@ func (r *Run) Tasks() []pq.Column[sim.TaskRecord] {
 			func(t *row) units.Time { return t.Task.Deadline }),
 		timeOrNull("recorded_wait_ms", "What it waited in the real system; null if the trace does not say.",
 			func(t *row) units.Time { return t.Task.RecordedWait }),
+	})
+}
+
+// withKept adds the columns that the user has kept of the trace. One that is named like
+// another, in any letter case, gets "trace." in front.
+func (r *Run) withKept(columns []pq.Column[sim.TaskRecord]) []pq.Column[sim.TaskRecord] {
+	for i, name := range r.trace.KeptColumns {
+		for slices.ContainsFunc(columns, func(c pq.Column[sim.TaskRecord]) bool { return strings.EqualFold(c.Name, name) }) {
+			name = "trace." + name
+		}
+		columns = append(columns, textOrNull(name, "Kept from the trace; null where that is empty.",
+			func(t *sim.TaskRecord) string { return t.Task.Kept[i] }))
 	}
+	return columns
 }
 
 // Attempts returns the columns of the table with a row for each attempt and host.
