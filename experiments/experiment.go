@@ -76,6 +76,7 @@ func (e *Experiment) plan(ctx context.Context, root *settings.Node, overrides []
 	seeds := e.sweep.Seeds
 	e.Runs = make([]*Run, e.sweep.Combinations*len(seeds))
 	warnings, effects := make([][]string, e.sweep.Combinations), make([][]settings.Effect, e.sweep.Combinations)
+	kept := make([][]string, e.sweep.Combinations)
 	err = inParallel(ctx, e.sweep.Combinations, 0, func(i int) error {
 		values := e.sweep.Values(i)
 		r, err := e.resolve(i)
@@ -85,6 +86,7 @@ func (e *Experiment) plan(ctx context.Context, root *settings.Node, overrides []
 		if warnings[i], effects[i] = r.warnings, r.effects; i == 0 {
 			e.Name = r.Name
 		}
+		kept[i] = r.Workload.Keep
 		hosts, capacity := r.Topology.Size()
 		for j, seed := range seeds {
 			e.Runs[i*len(seeds)+j] = &Run{
@@ -96,6 +98,10 @@ func (e *Experiment) plan(ctx context.Context, root *settings.Node, overrides []
 	})
 	if err != nil {
 		return err
+	}
+	if i := slices.IndexFunc(kept, func(names []string) bool { return !slices.Equal(names, kept[0]) }); i >= 0 {
+		return e.blame(e.sweep.Values(i), input.Place{Field: "workload.keep"}.Errorf(
+			"found %q here and %q in another combination; the tasks table must have the same columns in every run", kept[i], kept[0]))
 	}
 	e.Out = filepath.Join(filepath.Dir(e.path), "results", e.Name)
 	e.warn(slices.Concat(slices.Concat(warnings...), settings.Unused(slices.Concat(effects...)), e.sweep.Warnings()))
