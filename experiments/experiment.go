@@ -15,6 +15,7 @@ import (
 
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/experiments/internal/sweep"
+	"github.com/simctl/simctl/internal/input"
 	"github.com/simctl/simctl/output"
 	"github.com/simctl/simctl/scheduler"
 )

@@ -17,6 +17,7 @@ import (
 	"github.com/simctl/simctl/internal/label"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/trace"
+	"github.com/simctl/simctl/trace/internal/build"
 	"github.com/simctl/simctl/trace/native"
 )
 
@@ -33,7 +34,7 @@ func save(t testing.TB, text string) string {
 
 func load(t *testing.T, text string) *trace.Trace {
 	t.Helper()
-	got, _, err := native.Read(save(t, text))
+	got, _, err := read(save(t, text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,7 +145,7 @@ func TestBadInputNamesPlaceAndCause(t *testing.T) {
 		head + ",parents\n0,1,1,0\n":                 "0 -> 0",
 		head + ",parents\n0,1,1,1\n0,1,1,2\n0,1,1,1": "t.csv:3: parents: these tasks form a cycle, each waiting for the next: 1 -> 2 -> 1",
 	} {
-		_, _, err := native.Read(save(t, text))
+		_, _, err := read(save(t, text))
 		if !input.IsError(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
@@ -158,7 +159,7 @@ func TestAHeaderAloneIsAnEmptyTrace(t *testing.T) {
 }
 
 func TestAMisspelledColumnGetsAWarning(t *testing.T) {
-	_, warnings, err := native.Read(save(t, "submit,duration,cores,mem,gpu,comment,submitter\n"))
+	_, warnings, err := read(save(t, "submit,duration,cores,mem,gpu,comment,submitter\n"))
 	got := strings.Join(warnings, "\n")
 	if err != nil || len(warnings) != 2 || !strings.Contains(got, `"memory"?`) || !strings.Contains(got, `"gpus"?`) {
 		t.Errorf("got %q, %v", warnings, err)
@@ -167,8 +168,16 @@ func TestAMisspelledColumnGetsAWarning(t *testing.T) {
 
 func TestAFaultLateInALongFileKeepsItsLine(t *testing.T) {
 	rows := strings.Repeat("0,1,1\n", 30000)
-	_, _, err := native.Read(save(t, "submit,duration,cores\n"+rows+"0,1,x\n"+rows))
+	_, _, err := read(save(t, "submit,duration,cores\n"+rows+"0,1,x\n"+rows))
 	if !strings.Contains(fmt.Sprint(err), "t.csv:30002: cores") {
 		t.Error(err)
 	}
+}
+
+func read(path string) (*trace.Trace, []string, error) {
+	result, err := native.Read(path, build.Options{})
+	if err != nil {
+		return nil, nil, err
+	}
+	return result.Trace, result.Warnings, nil
 }
