@@ -97,7 +97,7 @@ func TestBadQueueSettings(t *testing.T) {
 		"checkpoint: {interval: 0s}":                     "checkpoint.interval: found 0s, want at least 1ms",
 		"tenants: {physics: {weight: 0}}":                "tenants.physics.weight: found 0",
 		"tenants: {physics: {guarantee: {memory: 8}}}":   "guarantee.memory: 8 has no unit",
-		"tenants: {physics: {limit: {task: 1}}}":        "tenants.physics.limit.task: unknown key",
+		"tenants: {physics: {limit: {task: 1}}}":         "tenants.physics.limit.task: unknown key",
 		"tenants: [physics]":                             "tenants: found a list, want a map",
 	} {
 		if _, err := tryLoad(t, base+text, tenanted); !input.IsError(err) || !strings.Contains(err.Error(), want) {

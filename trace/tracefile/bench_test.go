@@ -51,6 +51,22 @@ func BenchmarkMillionTasks(b *testing.B) {
 	})
 }
 
+// Rows in no order, with ids that must be checked against each other, are the slowest to load.
+func BenchmarkShuffledRows(b *testing.B) {
+	for _, rows := range []int{100_000, 1_000_000} {
+		random := rand.New(rand.NewPCG(1, 2))
+		text := []byte("id,submit,duration,cores,memory_gib,utilization\n")
+		for range rows {
+			text = fmt.Appendf(text, "%x,%.3f,%.3f,%d,%d,0.6\n", random.Uint64(), 2e4*random.Float64(), 1800*random.ExpFloat64(), 1<<random.IntN(5), 1<<random.IntN(7))
+		}
+		path := filepath.Join(b.TempDir(), "tasks")
+		if err := os.WriteFile(path, text, 0o600); err != nil {
+			b.Fatal(err)
+		}
+		b.Run(fmt.Sprint(rows), loading(path))
+	}
+}
+
 func BenchmarkFragments(b *testing.B) {
 	for _, name := range []string{"surf-week", "tasks-100k", "fragments-10m"} {
 		b.Run(name, loading(testenv.Shared(b, "data/opendc/"+name)))

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/simctl/simctl/internal/table"
+	"github.com/simctl/simctl/internal/testenv"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/trace"
 	"github.com/simctl/simctl/trace/internal/build"
@@ -23,9 +24,9 @@ func must(t *rapid.T, err error) {
 }
 
 func TestOrderAndParentsEqualAStableSort(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		submits := rapid.SliceOfN(rapid.IntRange(-3, 6), 1, 40).Draw(t, "submits")
-		b := build.New("f", 0)
+		b, _ := build.New("f", 0, build.Options{})
 		var rows []int
 		for i, submit := range submits {
 			row := build.Blank
@@ -36,8 +37,9 @@ func TestOrderAndParentsEqualAStableSort(t *testing.T) {
 			must(t, b.Add(&row, 0))
 			rows = append(rows, i)
 		}
-		got, err := b.Finish(false)
+		result, err := b.Result(false)
 		must(t, err)
+		got := result.Trace
 		slices.SortStableFunc(rows, func(a, b int) int { return submits[a] - submits[b] })
 		for i, row := range rows {
 			task := got.Tasks[i]
@@ -71,9 +73,9 @@ func TestMergedFragmentsPlayAsTheFileDoes(t *testing.T) {
 		ID: table.Field{Name: "id"}, Duration: table.Field{Name: "duration", Units: table.TimeUnits},
 		CPU: table.Field{Name: "cpu"}, GPU: table.Field{Name: "gpu"},
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		const tasks = 4 // The id 4 is a stray.
-		b := build.New("f", 0)
+		b, _ := build.New("f", 0, build.Options{})
 		for i := range tasks {
 			row := build.Blank
 			row.ID, row.Duration, row.Submit = strconv.Itoa(i), 99, units.Time(rapid.IntRange(0, 3).Draw(t, "submit"))
@@ -95,9 +97,14 @@ func TestMergedFragmentsPlayAsTheFileDoes(t *testing.T) {
 		}
 		must(t, os.WriteFile(path, []byte(text), 0o600))
 		must(t, b.ReadFragments(path, fields, func(*table.Column) { strays-- }))
-		dropped := b.DropUnlisted()
-		got, err := b.Finish(false)
+		b.DropUnlisted("no fragments")
+		result, err := b.Result(false)
 		must(t, err)
+		got := result.Trace
+		dropped := 0
+		for _, d := range result.Dropped {
+			dropped += d.Rows
+		}
 		if strays != 0 || len(got.Tasks) != len(want) || dropped != tasks-len(want) {
 			t.Fatalf("kept %d, dropped %d, missed %d strays; want %d kept", len(got.Tasks), dropped, strays, len(want))
 		}
