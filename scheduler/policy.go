@@ -60,6 +60,25 @@ type Rules struct {
 	PartitionBy string
 	// Preemption lets the discipline take running tasks off their hosts.
 	Preemption bool
+	// Defer, if not nil, keeps tasks from the discipline, which need know nothing of it.
+	Defer *Deferral
+}
+
+// A Deferral holds back each deferrable task that has a deadline while carbon is not low, at
+// the longest until its deadline less its estimate.
+type Deferral struct {
+	Short, Long Threshold // for an estimate under two hours, and for the others
+	// Pause also takes such tasks off their hosts, with their work kept, while carbon is above it.
+	Pause *Threshold
+}
+
+// A Threshold is a carbon intensity that moves with the carbon trace. Sizes count its rows.
+type Threshold struct {
+	// With a Forecast, it is that which a Share of the Forecast - 1 rows to come are under.
+	Share    float64
+	Forecast int
+	// With none, it is the mean of the last Window rows.
+	Window int
 }
 
 // Partition names the part of the queue that a task is in.

@@ -18,6 +18,7 @@ var presetTerms = map[string][]modelTerm{
 	"CoreMem":                   {{"CoreRam", 1, false}},
 	"CoreMemInv":                {{"CoreRam", -1, false}},
 	"ActiveServers":             {{"InstanceCount", -1, false}},
+	"Timeshift":                 {{"Ram", 1, false}},
 	"TaskNumMemorizing":         {{"InstanceCount", -1, false}},
 	"GpuTaskMemorizing":         {{"InstanceCount", -1, false}},
 	"ActiveServersInv":          {{"InstanceCount", 1, false}},

@@ -22,6 +22,9 @@ type Config struct {
 	// MaxPreemptions makes a task safe once it has been preempted that often.
 	MaxPreemptions int
 	Checkpoint     Checkpoint
+	// SlowContention has a task advance at the share of its demand that it is supplied. Otherwise
+	// it takes its recorded time however overloaded its hosts are.
+	SlowContention bool
 	// Tenants has terms by name. A weight of zero, or of a tenant that it lacks, is 1.
 	Tenants map[string]scheduler.Terms
 

@@ -37,6 +37,8 @@ type Spec struct {
 	Speed    units.MHz       // of one core; positive
 	Labels   Labels
 	Power    Power
+	GPUSpeed units.MHz // of one GPU; positive if there are any
+	GPUPower Power     // of each GPU, at the utilization of all the host's together
 }
 
 // CPUCapacity returns the most that the host's cores can supply together.

@@ -18,6 +18,9 @@ func presets() []scheduler.Plugin {
 			preset("FirstFit", "the first host in the topology that fits", 0),
 			scheduler.PresetPlugin("Random", "any host that fits, with equal chance", scheduler.Placement{Random: true}),
 			preset("Nomad", "the host with the highest bin-packing score", 1, binPack),
+			preset("Timeshift", "Mem, with deferrable tasks held back while carbon is not low", 1, ram).WithRules(scheduler.Rules{
+				Defer: &scheduler.Deferral{Short: scheduler.Threshold{Share: 0.2, Forecast: 24, Window: 168}, Long: scheduler.Threshold{Share: 0.35, Forecast: 24, Window: 168}},
+			}),
 			memorizing("TaskNumMemorizing"),
 			memorizing("GpuTaskMemorizing"),
 			scheduler.PresetPlugin("Kubernetes", "the least allocated and best balanced host", scheduler.Placement{

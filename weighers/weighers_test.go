@@ -76,7 +76,7 @@ func TestEachWeigherFindsItsHighestAndLowestHost(t *testing.T) {
 
 func TestEachPresetFindsItsHost(t *testing.T) {
 	table := map[string]string{
-		"Mem": "h2", "MemInv": "h6",
+		"Mem": "h2", "Timeshift": "h2", "MemInv": "h6",
 		"CoreMem": "h3", "CoreMemInv": "h6",
 		"ActiveServers": "h3", "ActiveServersInv": "h4", "TaskNumMemorizing": "h3", "GpuTaskMemorizing": "h3",
 		"ProvisionedCores": "h1", "ProvisionedCoresInv": "h5",

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -118,6 +119,9 @@ func Read(path string, defaults topology.Spec) ([]topology.Host, []string, error
 	name, count, rack := r.Need(nameField), r.Column(countField), r.Column(rackField)
 	for _, c := range specColumns {
 		l.columns = append(l.columns, r.Column(c.Field))
+		if c.Name == memoryField.Name {
+			l.memory = l.columns[len(l.columns)-1]
+		}
 	}
 	for r.Next() {
 		host := topology.Host{Name: name.Text(), Spec: l.spec()}
@@ -133,7 +137,8 @@ func Read(path string, defaults topology.Spec) ([]topology.Host, []string, error
 
 type list struct {
 	defaults topology.Spec
-	columns  []*table.Column           // as specColumns; nil where absent
+	columns  []*table.Column // as specColumns; nil where absent
+	memory   *table.Column
 	specs    map[string]*topology.Spec // so that hosts which are alike share one
 	places   map[string]input.Place    // of each name
 	hosts    []topology.Host
@@ -158,6 +163,10 @@ func (l *list) addRow(host topology.Host, count *table.Column, place input.Place
 	switch power := &host.Power; {
 	case host.Name == "":
 		return errors.New("the host has no name")
+	case slices.Contains([]string{"total", "totals", "grandtotal", "sum"}, input.Fold(strings.Trim(host.Name, ":"))):
+		return fmt.Errorf("%q looks like a row of totals; remove it, or give the host another name", host.Name)
+	case l.defaults.Capacity.Memory == 0 && l.memory.Empty():
+		return fmt.Errorf("the host %s has no memory; write 0MiB if that is meant", host.Name)
 	case host.Capacity.Cores == 0:
 		return fmt.Errorf("the host %s has no cores", host.Name)
 	case power.Curve == topology.Table && (power.Idle != l.defaults.Power.Idle || power.Max != l.defaults.Power.Max):

@@ -57,6 +57,8 @@ func TestBadListsNamePlaceAndCause(t *testing.T) {
 		"name,cores\na,1\n":                      `no column "memory"`,
 		head + "\na,0,1\n":                       "hosts.csv:2: cores",
 		head + "\na,,1\n":                        "hosts.csv:2: the host a has no cores",
+		head + "\na,1,1\nTotal,1,1\n":            "hosts.csv:3: \"Total\" looks like a row of totals",
+		head + "\na,1,n/a\n":                     "the host a has no memory",
 		head + "\n,1,1\n":                        "hosts.csv:2: the host has no name",
 		head + "\na,1,1\na,1,1\n":                `hosts.csv:3: there is already a host named "a"`,
 		head + ",power.max\na,1,1,100\n":         "power.idle (200W) is above power.max (100W)",

@@ -6,6 +6,7 @@ import "github.com/simctl/simctl/internal/units"
 type Checkpoints struct {
 	Interval units.Time // of work; zero: it never saves
 	Duration units.Time
+	Scaling  float64 // multiplies the interval after each checkpoint of an attempt; zero is 1
 }
 
 // Length returns how long an attempt with this much work lasts, or a time past units.MaxTime.
