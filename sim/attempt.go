@@ -10,33 +10,51 @@ func (r *run) start(placed *scheduler.Task) {
 	t := r.tasks.byRow[placed.Row]
 	r.endWait(t)
 
+	a := &t.attempt
 	for h := range t.Hosts() {
 		log := &r.hosts[h.Index()]
 		if log.load == 0 {
-			t.loads = append(t.loads, meter.Load{Task: t.record.Task, Saved: t.saved, Host: int32(h.Index())})
-			log.load = len(t.loads)
+			a.Loads = append(a.Loads, meter.Load{Host: int32(h.Index())})
+			log.load = len(a.Loads)
 		}
-		t.loads[log.load-1].Replicas++
+		a.Loads[log.load-1].Replicas++
 	}
-	for i := range t.loads {
-		l := &t.loads[i]
-		r.hosts[l.Host].load = 0
-		r.hosts[l.Host].attempts++
-		r.meter.Add(r.now, l)
-		r.audit(l.Host)
+	for i := range a.Loads {
+		host := a.Loads[i].Host
+		r.hosts[host].load = 0
+		r.hosts[host].attempts++
+		r.audit(host)
 	}
+	r.meter.Start(r.now, a)
 
 	t.record.Start = min(t.record.Start, r.now)
 	t.record.Attempts++
-	t.record.Host = t.loads[0].Host
+	t.record.Host = a.Loads[0].Host
 	r.countRunning(t, 1)
-	r.finishes.Schedule(r.now+r.Checkpoint.Length(t.record.Task.Duration-t.saved), 0, t.stage())
+	r.awaitEnd(t)
+}
+
+func (r *run) awaitEnd(t *task) {
+	t.due = max(t.attempt.End(), r.now)
+	r.finishes.Schedule(t.due, 0, t.stage())
+}
+
+// repaced keeps up with an attempt whose pace contention has changed. If its end has moved away,
+// finishAttempts will find that out in time.
+func (r *run) repaced(a *meter.Attempt) {
+	if t := r.tasks.byRow[a.Task.Row]; a.End() < t.due {
+		r.awaitEnd(t)
+	}
 }
 
 // finishAttempts completes the tasks whose work is done now.
 func (r *run) finishAttempts() {
 	for f, ok := r.finishes.Due(0); ok; f, ok = r.finishes.Due(0) {
-		if t := r.tasks.at(f); t != nil && t.Placed() {
+		switch t := r.tasks.at(f); {
+		case t == nil || !t.Placed() || t.due > r.now:
+		case t.attempt.End() > r.now:
+			r.awaitEnd(t)
+		default:
 			r.scheduler.Release(r.now, &t.Task)
 			r.stop(t, AttemptCompleted)
 			r.end(t, Completed, "")
@@ -52,27 +70,34 @@ func (r *run) preempt(evicted *scheduler.Task) {
 	t.record.Preemptions++
 	t.Preemptible = int(t.record.Preemptions) < r.MaxPreemptions
 	r.beginWait(t)
+	if r.shouldHold(t) {
+		r.deferral.returned = append(r.deferral.returned, t.stage())
+	}
 }
 
 // stop books an attempt that ends now.
 func (r *run) stop(t *task, outcome Outcome) {
 	r.countRunning(t, -1)
 	t.record.Run += r.now - t.Start
-	if outcome == AttemptFailed || outcome == AttemptPreempted {
-		saved, lost := r.Checkpoint.Progress(r.now - t.Start)
-		t.saved += saved
+	a := &t.attempt
+	if outcome != AttemptCompleted && outcome != AttemptUnfinished {
+		saved, lost := r.Checkpoint.Progress(a.Elapsed(r.now))
+		if outcome == AttemptPaused {
+			saved, lost = saved+lost, 0
+		}
+		a.Saved += saved
 		t.record.Lost += lost
-		t.Expected = r.Checkpoint.Length(t.Estimate - t.saved)
+		t.Expected = r.Checkpoint.Length(t.Estimate - a.Saved)
 	}
+	t.energy = t.energy.Plus(r.meter.Stop(r.now, a))
 	completed := 0
 	if outcome == AttemptCompleted {
 		completed = 1
 	}
 	r.clusterOf(t).completed += completed
 
-	for i := range t.loads {
-		l := &t.loads[i]
-		t.energy = t.energy.Plus(r.meter.Remove(r.now, l))
+	for i := range a.Loads {
+		l := &a.Loads[i]
 		r.hosts[l.Host].completed += completed
 		r.scratch.attempt = AttemptRecord{
 			Task: t.record.Task, Start: t.Start, End: r.now,
@@ -81,7 +106,7 @@ func (r *run) stop(t *task, outcome Outcome) {
 		emit(r, r.sink.Attempt, &r.scratch.attempt)
 		r.audit(l.Host)
 	}
-	t.loads = t.loads[:0]
+	a.Loads = a.Loads[:0]
 }
 
 // taskCounts counts the tasks whose first replica a cluster has.

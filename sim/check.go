@@ -11,9 +11,6 @@ import (
 
 // Check returns an error if the parts of cfg do not go together. Run calls it too.
 func (cfg *Config) Check() error {
-	if cfg.Trace.GPUUsage != nil {
-		return input.Place{}.Errorf("the trace has GPU usage, which simctl does not simulate")
-	}
 	if err := cfg.Policy.Check(); err != nil {
 		return input.Place{}.Wrap(err)
 	}
@@ -26,7 +23,7 @@ func (cfg *Config) latestEnd() units.Time {
 	if cfg.Until > 0 {
 		return cfg.Until
 	}
-	if len(cfg.carbonTraces()) == 0 || cfg.Policy.Period > 0 {
+	if len(cfg.carbonTraces()) == 0 || cfg.Policy.Period > 0 || cfg.Policy.Rules.Defer != nil || cfg.SlowContention {
 		return units.MaxTime
 	}
 	var end units.Time

@@ -16,8 +16,7 @@ func (r *run) enqueue(t *task) {
 		return
 	}
 	r.beginWait(t)
-	r.scheduler.Enqueue(&t.Task)
-	r.passDue = true
+	r.offer(t)
 }
 
 func (r *run) beginWait(t *task) {
@@ -51,7 +50,7 @@ func (r *run) rejectStranded() {
 			continue
 		}
 		if reason := r.scheduler.Refusal(r.now, &t.Task); reason != "" {
-			r.scheduler.Dequeue(&t.Task)
+			r.retract(t)
 			r.endWait(t)
 			r.end(t, Rejected, reason)
 			r.passDue = true

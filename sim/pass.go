@@ -24,6 +24,7 @@ func (r *run) pass() {
 	}
 	r.passDue = false
 	r.wake = max(r.scheduler.Pass(r.now), r.now+1)
+	r.holdReturned()
 }
 
 // awaitExpiry notes when a task that begins to wait will have waited too long.
@@ -37,7 +38,7 @@ func (r *run) awaitExpiry(t *task) {
 func (r *run) expireTasks() {
 	for e, ok := r.expiries.Due(0); ok; e, ok = r.expiries.Due(0) {
 		if t := r.tasks.at(e); t != nil && !t.Placed() {
-			r.scheduler.Dequeue(&t.Task)
+			r.retract(t)
 			r.expire(&t.Task)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim/failure"
 	"github.com/simctl/simctl/sim/internal/meter"
+	"github.com/simctl/simctl/sim/internal/outlook"
 )
 
 // Run simulates cfg, gives its records to sink, and returns its totals. It stops early
@@ -62,6 +63,7 @@ type run struct {
 	clusters                []taskCounts
 	tenants                 []tenantLog
 	workflows               workflows
+	deferral                deferral
 
 	passDue bool       // something has happened since the last pass
 	wake    units.Time // when the queue asked for a pass
@@ -87,12 +89,13 @@ func newRun(ctx context.Context, cfg *Config, sink Sink) (*run, error) {
 	r := &run{
 		Config: cfg, ctx: ctx, sink: sink, wake: units.Never,
 		outages:   failure.NewSchedule(cfg.Failures, hosts, cfg.Seed),
-		meter:     meter.New(cfg.Topology, cfg.Trace, cfg.Checkpoint),
+		meter:     meter.New(cfg.Topology, cfg.Trace, cfg.Checkpoint, cfg.SlowContention),
 		tasks:     newTaskPool(cfg),
 		hosts:     make([]hostLog, hosts),
 		clusters:  make([]taskCounts, len(cfg.Topology.Clusters)),
 		tenants:   newTenantLogs(cfg),
 		workflows: newWorkflows(cfg.Trace),
+		deferral:  deferral{outlook: outlook.New(cfg.Policy.Rules.Defer, cfg.Topology, cfg.Trace.Origin)},
 		sampler:   newSampler(cfg, sink),
 	}
 	var err error
@@ -108,12 +111,14 @@ func (r *run) instant() bool {
 			return false
 		}
 		r.changeHosts()
+		r.followCarbon()
 		r.admitArrivals()
 		r.pass()
 		if r.finishes.Next() <= r.now {
 			continue // A task of zero length has started.
 		}
 		if r.expireTasks(); r.nextPass() > r.now {
+			r.meter.Balance(r.now, r.repaced)
 			return !r.over()
 		}
 	}
@@ -131,14 +136,14 @@ const maxStalled = 10_000
 
 // nextInstant returns when something may happen next, or Never if the run ends now.
 func (r *run) nextInstant() units.Time {
-	next := min(r.finishes.Next(), r.expiries.Next(), r.outages.Next(), r.nextPass())
+	next := min(r.finishes.Next(), r.expiries.Next(), r.outages.Next(), r.nextPass(), r.meter.NextBalance(), r.deferral.next(r.now))
 	if r.arrived < len(r.Trace.Tasks) {
 		next = min(next, r.Trace.Tasks[r.arrived].Submit)
 	}
 	switch {
 	case r.Until > 0:
 		return min(next, r.Until)
-	case r.running > 0 || r.arrived < len(r.Trace.Tasks):
+	case r.running > 0 || r.deferral.held > 0 || r.arrived < len(r.Trace.Tasks):
 		r.stalled = 0
 	case r.Policy.MaxWait != nil: // Every task that waits will expire.
 	case r.stalled >= maxStalled:

@@ -13,10 +13,11 @@ import (
 // A task is the state of one that is ready and has not ended.
 type task struct {
 	scheduler.Task
-	record TaskRecord
-	energy meter.Energy
-	saved  units.Time   // the work that earlier attempts have left it
-	loads  []meter.Load // of the attempt that is running; empty while it waits
+	record  TaskRecord
+	energy  meter.Energy
+	attempt meter.Attempt // the one that is running, or else the next; it has loads only while it runs
+	due     units.Time    // when the run next looks whether that has ended
+	held    bool          // back from the scheduler, until carbon is low
 }
 
 // A stage names a task while it has made so many attempts. An event carries one, stays in
@@ -64,7 +65,8 @@ func (p *taskPool) get(now units.Time, source *trace.Task) *task {
 		IsolatedHosts: int(source.IsolatedHosts), Preemptible: source.Preemptible && p.cfg.MaxPreemptions > 0,
 		Kept: source.Kept, Ready: now, Attempt: 1, Expected: p.cfg.Checkpoint.Length(source.Estimate),
 	})
-	t.record, t.energy, t.saved = newRecord(source), meter.Energy{}, 0
+	t.record, t.energy, t.held = newRecord(source), meter.Energy{}, false
+	t.attempt.Task, t.attempt.Saved = source, 0
 	t.record.Ready = now
 	return t
 }

@@ -37,7 +37,7 @@ type Spec struct {
 	Speed    units.MHz       // of one core; positive
 	Labels   Labels
 	Power    Power
-	GPUSpeed units.MHz // of one GPU; positive if there are any
+	GPUSpeed units.MHz // of one GPU; zero: GPUs are not metered
 	GPUPower Power     // of each GPU, at the utilization of all the host's together
 }
 

@@ -19,7 +19,7 @@ type host struct {
 
 	State
 	*topology.Spec
-	steady  runningSum // the demand of the loads that do not vary
+	steady  [processors]runningSum // the demand of the loads that do not vary
 	varying []*Load
 
 	// perMillicore is the running total of energy divided by the cores that were allocated at the
@@ -80,19 +80,34 @@ func (h *host) totalsAt(to units.Time) (Totals, int32) {
 
 // rate works out the rates that hold from since.
 func (h *host) rate() {
-	demand, until := h.steady.sum, units.Never
+	wanted, until := demand{h.steady[cpu].sum, h.steady[gpu].sum}, units.Never
 	for _, l := range h.varying {
-		demand += l.demand
+		wanted[cpu], wanted[gpu] = wanted[cpu]+l.demand[cpu], wanted[gpu]+l.demand[gpu]
 		until = min(until, l.until)
 	}
-	cores, demanded := h.Capacity.Cores.Float(), max(0, float64(demand/h.Speed))
+	cores, demanded := h.Capacity.Cores.Float(), max(0, float64(wanted[cpu]/h.Speed))
 	h.until, h.usage = until, min(demanded, cores)
 	h.stolen = demanded - h.usage
-	if h.Up {
-		h.watts = float64(h.Power.At(h.usage / cores))
-	} else {
-		h.watts = float64(h.Power.Down)
+	if !h.Up {
+		h.watts = float64(h.Power.Down) + h.Capacity.GPUs.Float()*float64(h.GPUPower.Down)
+		return
 	}
+	h.watts = float64(h.Power.At(h.usage / cores))
+	if h.Capacity.GPUs > 0 && h.GPUSpeed > 0 {
+		h.watts += h.Capacity.GPUs.Float() * float64(h.GPUPower.At(min(max(float64(wanted[gpu]/h.capacity()[gpu]), 0), 1)))
+	}
+}
+
+// retime is rate for a host on which only the time of a change has moved.
+func (h *host) retime() {
+	h.until = units.Never
+	for _, l := range h.varying {
+		h.until = min(h.until, l.until)
+	}
+}
+
+func (h *host) capacity() demand {
+	return demand{h.CPUCapacity(), units.MHz(h.Capacity.GPUs.Float()) * h.GPUSpeed}
 }
 
 // settle brings the host up to now, and books the energy since it last changed.

@@ -5,78 +5,103 @@ import (
 	"github.com/simctl/simctl/trace"
 )
 
-// A Load is the replicas that one attempt has on one host. It must not move in memory
-// between Meter.Add and Meter.Remove.
+// A Load is the replicas that one attempt has on one host.
 type Load struct {
-	Task     *trace.Task
-	Saved    units.Time // the work that was done before this attempt
 	Host     int32
 	Replicas int32
 
-	demand units.MHz  // of all its replicas
-	until  units.Time // when demand changes next
-	start  Energy     // the host's running total for a millicore, when the load came
+	attempt *Attempt
+	demand  demand     // of all its replicas
+	until   units.Time // when demand changes next
+	start   Energy     // the host's running total for a millicore, when the load came
+	share   float64    // of its demand that it is supplied
+	peak    demand
 
 	// Where its work will stand at until.
-	fragment    uint32
-	ofFragment  units.Time // work left
-	untilSaving units.Time // work left before the next checkpoint
-	peak        units.MHz  // what a replica demands during one
+	edge           units.Time // by the attempt's clock; Never in the last stretch
+	fragment, last uint32
+	ofFragment     units.Time // work left
+	untilSaving    units.Time // work left before the next checkpoint
+	interval       units.Time // the work between the last checkpoint and the next
 }
+
+// A demand is indexed by processor.
+type demand [processors]units.MHz
+
+// The kinds of processor.
+const (
+	cpu = iota
+	gpu
+	processors
+)
 
 // A script is what every load plays from.
 type script struct {
-	fragments   []trace.Fragment
+	*trace.Trace
 	checkpoints Checkpoints
 }
 
-func (l *Load) request() units.Resources { return l.Task.Request.Times(int(l.Replicas)) }
+// demand returns what so many replicas want during a fragment.
+func (s *script) demand(fragment uint32, replicas int32) (d demand) {
+	d[cpu] = s.Fragments[fragment].CPU * units.MHz(replicas)
+	if s.GPUUsage != nil {
+		d[gpu] = s.GPUUsage[fragment] * units.MHz(replicas)
+	}
+	return d
+}
 
-// begin sets the demand of a load that starts now on cores of this speed.
-func (l *Load) begin(now units.Time, speed units.MHz, s *script) {
-	own := s.fragments[l.Task.Fragments.From:l.Task.Fragments.To]
-	if !l.varies() {
-		l.demand = units.MHz(l.request().Cores.Float()*l.Task.Utilization) * speed
-		if len(own) > 0 {
-			l.demand = own[0].CPU * units.MHz(l.Replicas)
+func (l *Load) request() units.Resources { return l.attempt.Task.Request.Times(int(l.Replicas)) }
+
+// varies reports whether the load's demand changes while it runs.
+func (l *Load) varies() bool { return l.attempt.Task.Fragments.Len() > 1 }
+
+// begin sets the demand of a load that starts on a host. It finds the peak only if that is needed.
+func (l *Load) begin(h *host, s *script, needPeak bool) {
+	task := l.attempt.Task
+	switch own := task.Fragments; own.Len() {
+	case 0:
+		request := l.request()
+		l.demand = demand{units.MHz(request.Cores.Float()*task.Utilization) * h.Speed, units.MHz(request.GPUs.Float()*task.Utilization) * h.GPUSpeed}
+		l.peak = l.demand
+	case 1:
+		l.demand = s.demand(own.From, l.Replicas)
+		l.peak = l.demand
+	default:
+		l.untilSaving, l.interval = units.Never, s.checkpoints.Interval
+		if l.interval > 0 {
+			l.untilSaving, needPeak = l.interval, true
 		}
-		return
-	}
-	l.until, l.untilSaving = now, units.Never
-	if s.checkpoints.Interval > 0 {
-		l.untilSaving = s.checkpoints.Interval
-		for _, f := range own {
-			l.peak = max(l.peak, f.CPU)
+		for i := own.From; needPeak && i < own.To; i++ {
+			d := s.demand(i, l.Replicas)
+			l.peak = demand{max(l.peak[cpu], d[cpu]), max(l.peak[gpu], d[gpu])}
 		}
+		l.fragment, l.last, l.ofFragment = own.From, own.To-1, s.Fragments[own.From].Duration-l.attempt.Saved
+		for l.ofFragment <= 0 {
+			l.fragment++
+			l.ofFragment += s.Fragments[l.fragment].Duration
+		}
+		l.step(s)
 	}
-	l.fragment, l.ofFragment = l.Task.Fragments.From, own[0].Duration-l.Saved
-	for l.ofFragment <= 0 {
-		l.fragment++
-		l.ofFragment += s.fragments[l.fragment].Duration
-	}
-	l.step(s)
 }
 
 // step moves on to the next stretch of steady demand: a checkpoint, or work up to the end of
 // a fragment or the next checkpoint. The last one holds until the load is removed.
 func (l *Load) step(s *script) {
 	if l.untilSaving == 0 {
-		l.demand = l.peak * units.MHz(l.Replicas)
-		l.until += s.checkpoints.Duration
-		l.untilSaving = s.checkpoints.Interval
+		coming := s.checkpoints
+		coming.Interval = l.interval
+		l.demand, l.edge, l.interval = l.peak, l.edge+coming.Duration, coming.next().Interval
+		l.untilSaving, l.until = l.interval, l.attempt.when(l.edge)
 		return
 	}
 	if l.ofFragment == 0 {
 		l.fragment++
-		l.ofFragment = s.fragments[l.fragment].Duration
+		l.ofFragment = s.Fragments[l.fragment].Duration
 	}
 	work := min(l.ofFragment, l.untilSaving)
-	l.demand = s.fragments[l.fragment].CPU * units.MHz(l.Replicas)
-	l.until, l.ofFragment, l.untilSaving = l.until+work, l.ofFragment-work, l.untilSaving-work
-	if l.ofFragment == 0 && l.fragment+1 == l.Task.Fragments.To {
-		l.until = units.Never
+	l.demand = s.demand(l.fragment, l.Replicas)
+	l.edge, l.ofFragment, l.untilSaving = l.edge+work, l.ofFragment-work, l.untilSaving-work
+	if l.until = l.attempt.when(l.edge); l.ofFragment == 0 && l.fragment == l.last {
+		l.edge, l.until = units.Never, units.Never
 	}
 }
-
-// varies reports whether the load's demand changes while it runs.
-func (l *Load) varies() bool { return l.Task.Fragments.Len() > 1 }

@@ -13,10 +13,11 @@ import (
 
 // A Meter measures every host of a run. The times that it is given must not go back.
 type Meter struct {
-	hosts  []host
-	grids  []*grid // by cluster
-	script script
-	gauges Gauges
+	hosts      []host
+	grids      []*grid // by cluster
+	script     script
+	contention *contention // nil if it is ignored
+	gauges     Gauges
 }
 
 // State is what a host is doing at one moment.
@@ -33,9 +34,13 @@ type Gauges struct {
 	Active    int              // hosts that have a load
 }
 
-// New returns a meter at time zero, with every host up and idle.
-func New(topo *topology.Topology, tr *trace.Trace, checkpoints Checkpoints) *Meter {
-	m := &Meter{hosts: make([]host, len(topo.Hosts)), script: script{tr.Fragments, checkpoints}}
+// New returns a meter at time zero, with every host up and idle. With slow, an overloaded
+// host slows its attempts.
+func New(topo *topology.Topology, tr *trace.Trace, checkpoints Checkpoints, slow bool) *Meter {
+	m := &Meter{hosts: make([]host, len(topo.Hosts)), script: script{tr, checkpoints}}
+	if slow {
+		m.contention = &contention{hosts: make([]contender, len(topo.Hosts))}
+	}
 	for _, c := range topo.Clusters {
 		m.grids = append(m.grids, newGrid(c.Carbon, tr.Origin))
 	}
@@ -71,38 +76,51 @@ func (m *Meter) count(h *host, sign int) {
 	}
 }
 
-// Add starts a load.
-func (m *Meter) Add(now units.Time, l *Load) {
-	h := m.open(now, l.Host)
-	l.begin(now, h.Speed, &m.script)
-	l.start = h.perMillicore
-	h.Loads++
-	h.Allocated = h.Allocated.Plus(l.request())
-	if l.varies() {
-		h.varying = append(h.varying, l)
-	} else {
-		h.steady.add(l.demand, 1)
+// Start begins an attempt, of which the exported fields are set.
+func (m *Meter) Start(now units.Time, a *Attempt) {
+	a.length = m.script.checkpoints.Length(a.Task.Duration - a.Saved)
+	a.since, a.read, a.pace, a.slowed = now, 0, 1, false
+	for i := range a.Loads {
+		l := &a.Loads[i]
+		h := m.open(now, l.Host)
+		l.attempt, l.start, l.share = a, h.perMillicore, 1
+		l.begin(h, &m.script, m.contention != nil)
+		m.carry(h, l, 1)
+		m.close(h)
 	}
-	m.close(h)
 }
 
-// Remove stops a load, and returns its share of the host's energy.
-func (m *Meter) Remove(now units.Time, l *Load) Energy {
-	h := m.open(now, l.Host)
-	share := h.perMillicore.minus(l.start).times(float64(l.request().Cores))
-	h.Loads--
-	h.Allocated = h.Allocated.Minus(l.request())
-	if l.varies() {
+// Stop ends an attempt, and returns its share of its hosts' energy.
+func (m *Meter) Stop(now units.Time, a *Attempt) (share Energy) {
+	for i := range a.Loads {
+		l := &a.Loads[i]
+		h := m.open(now, l.Host)
+		share = share.Plus(h.perMillicore.minus(l.start).times(float64(l.request().Cores)))
+		if m.carry(h, l, -1); h.Loads == 0 {
+			h.perMillicore = Energy{} // Small numbers round less.
+		}
+		m.close(h)
+	}
+	return share
+}
+
+// carry puts a load on an open host, or with a sign of -1 takes it off.
+func (m *Meter) carry(h *host, l *Load, sign int) {
+	h.Loads += int32(sign)
+	h.Allocated = h.Allocated.Plus(l.request().Times(sign))
+	switch {
+	case !l.varies():
+		h.steady[cpu].add(l.demand[cpu], sign)
+		h.steady[gpu].add(l.demand[gpu], sign)
+	case sign > 0:
+		h.varying = append(h.varying, l)
+	default:
 		i := slices.Index(h.varying, l)
 		h.varying = slices.Delete(h.varying, i, i+1)
-	} else {
-		h.steady.add(l.demand, -1)
 	}
-	if h.Loads == 0 {
-		h.perMillicore = Energy{} // Small numbers round less.
+	if m.contention != nil {
+		m.contention.count(l, sign)
 	}
-	m.close(h)
-	return share
 }
 
 // SetUp takes an empty host down, or brings one back.
