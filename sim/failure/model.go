@@ -13,6 +13,7 @@ type Model struct {
 	Outages  []Outage
 	Traces   []Trace
 	Renewals []Renewal
+	Storms   []Storm
 }
 
 // An Outage takes a host down during [Start, End). Start may be negative.
@@ -39,6 +40,14 @@ type Row struct {
 type Renewal struct {
 	MTBF, MTTR random.Distribution
 	Domains    []Domain
+}
+
+// A Storm strikes a set of hosts as one source. From time zero, it waits a draw of MTBF, takes a
+// drawn Share of the hosts down for a draw of MTTR, and starts over when they are back.
+type Storm struct {
+	MTBF, MTTR random.Distribution // of milliseconds
+	Share      random.Distribution // held within 0 and 1
+	Hosts      []int
 }
 
 // A Domain is a host, rack or cluster: hosts that fail together.

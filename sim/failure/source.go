@@ -28,6 +28,11 @@ func (m Model) sources(seed int64) []source {
 		t.Hosts = slices.Clone(t.Hosts) // Drawing shuffles them.
 		sources = append(sources, &replay{Trace: t, stream: key.Name("trace").Int(int64(i)).Stream()})
 	}
+	for i, s := range m.Storms {
+		s.Hosts = slices.Clone(s.Hosts)
+		own := key.Name("storm").Int(int64(i))
+		sources = append(sources, &weather{Storm: s, draws: own.Stream(), victims: own.Name("hosts").Stream()})
+	}
 	earlier := map[string]int64{} // renewals that a domain is in
 	for i := range m.Renewals {
 		r := &m.Renewals[i]
@@ -90,6 +95,20 @@ func (r *replay) next() (strike, bool) {
 	start := r.clock + row.Interval
 	r.clock = start + row.Duration
 	return strike{start, r.clock, drawShare(r.Hosts, row.Intensity, r.stream)}, true
+}
+
+// weather plays a Storm. Hosts are chosen by a stream of their own, so that the times and
+// shares stay the same when hosts are added or removed.
+type weather struct {
+	Storm
+	draws, victims *rand.Rand
+	clock          units.Time // when the last hosts were back
+}
+
+func (w *weather) next() (strike, bool) {
+	start := w.clock + drawTime(w.MTBF, w.draws)
+	w.clock = start + drawTime(w.MTTR, w.draws)
+	return strike{start, w.clock, drawShare(w.Hosts, min(max(w.Share.Draw(w.draws), 0), 1), w.victims)}, true
 }
 
 // drawShare moves a random share of hosts to their front, and returns it. Halves round up.

@@ -3,6 +3,7 @@
 package hostlist
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -27,11 +28,13 @@ var (
 	wattUnits       = table.Units{"w": 1}
 )
 
-// specColumns say what a host is. One that is absent, or a cell that is empty, leaves the default.
-var specColumns = []struct {
+type specColumn struct {
 	table.Field
 	read func(*topology.Spec, *table.Column)
-}{
+}
+
+// specColumns say what a host is. One that is absent, or a cell that is empty, leaves the default.
+var specColumns = slices.Concat([]specColumn{
 	{coresField, func(s *topology.Spec, c *table.Column) {
 		s.Capacity.Cores = units.RoundDown[units.Millicores](c.Between(0.001, units.MaxCores.Float()) * float64(units.Core))
 	}},
@@ -48,10 +51,19 @@ var specColumns = []struct {
 	{table.Field{Name: "partition"}, func(s *topology.Spec, c *table.Column) {
 		setLabel(s, "partition", strings.FieldsFunc(c.Text(), func(r rune) bool { return strings.ContainsRune(" ,|", r) })...)
 	}},
-	{table.Field{Name: "power.model"}, readCurve},
-	{table.Field{Name: "power.idle", Units: wattUnits}, func(s *topology.Spec, c *table.Column) { s.Power.Idle = watts(c) }},
-	{table.Field{Name: "power.max", Units: wattUnits}, func(s *topology.Spec, c *table.Column) { s.Power.Max = watts(c) }},
-	{table.Field{Name: "power.down", Units: wattUnits}, func(s *topology.Spec, c *table.Column) { s.Power.Down = watts(c) }},
+	{table.Field{Name: "gpu_speed", Units: table.SpeedUnits}, func(s *topology.Spec, c *table.Column) { s.GPUSpeed = speed(c) }},
+},
+	powerColumns("power", func(s *topology.Spec) *topology.Power { return &s.Power }),
+	powerColumns("gpu_power", func(s *topology.Spec) *topology.Power { return &s.GPUPower }),
+)
+
+func powerColumns(name string, of func(*topology.Spec) *topology.Power) []specColumn {
+	return []specColumn{
+		{table.Field{Name: name + ".model"}, func(s *topology.Spec, c *table.Column) { of(s).Curve = curve(c) }},
+		{table.Field{Name: name + ".idle", Units: wattUnits}, func(s *topology.Spec, c *table.Column) { of(s).Idle = watts(c) }},
+		{table.Field{Name: name + ".max", Units: wattUnits}, func(s *topology.Spec, c *table.Column) { of(s).Max = watts(c) }},
+		{table.Field{Name: name + ".down", Units: wattUnits}, func(s *topology.Spec, c *table.Column) { of(s).Down = watts(c) }},
+	}
 }
 
 func speed(c *table.Column) units.MHz {
@@ -71,13 +83,14 @@ func watts(c *table.Column) units.Watts {
 	return w
 }
 
-func readCurve(s *topology.Spec, c *table.Column) {
+func curve(c *table.Column) topology.Curve {
 	curve, known := map[string]topology.Curve{
 		"linear": topology.Linear, "sqrt": topology.Sqrt, "square": topology.Square, "cubic": topology.Cubic, "constant": topology.Constant,
 	}[input.Fold(c.Text())]
-	if s.Power.Curve = curve; !known {
+	if !known {
 		c.Want("linear, sqrt, square, cubic or constant")
 	}
+	return curve
 }
 
 // readLabels takes them as a selector spells them.
@@ -160,7 +173,8 @@ func (l *list) spec() *topology.Spec {
 
 // addRow adds a host, or with a count that many which are numbered after it.
 func (l *list) addRow(host topology.Host, count *table.Column, place input.Place) error {
-	switch power := &host.Power; {
+	powerErr := cmp.Or(checkPower("power", &host.Power, &l.defaults.Power), checkPower("gpu_power", &host.GPUPower, &l.defaults.GPUPower))
+	switch {
 	case host.Name == "":
 		return errors.New("the host has no name")
 	case slices.Contains([]string{"total", "totals", "grandtotal", "sum"}, input.Fold(strings.Trim(host.Name, ":"))):
@@ -169,10 +183,8 @@ func (l *list) addRow(host topology.Host, count *table.Column, place input.Place
 		return fmt.Errorf("the host %s has no memory; write 0MiB if that is meant", host.Name)
 	case host.Capacity.Cores == 0:
 		return fmt.Errorf("the host %s has no cores", host.Name)
-	case power.Curve == topology.Table && (power.Idle != l.defaults.Power.Idle || power.Max != l.defaults.Power.Max):
-		return errors.New("the power model is a table, which has no use for power.idle and power.max; add the column power.model")
-	case power.Curve != topology.Constant && power.Curve != topology.Table && power.Max < power.Idle:
-		return fmt.Errorf("power.idle (%gW) is above power.max (%gW); give both, with idle the lower", power.Idle, power.Max)
+	case powerErr != nil:
+		return powerErr
 	case count.Empty():
 		return l.add(host, place)
 	}
@@ -182,6 +194,16 @@ func (l *list) addRow(host topology.Host, count *table.Column, place input.Place
 		if err := l.add(host, place); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func checkPower(name string, power, defaults *topology.Power) error {
+	switch {
+	case power.Curve == topology.Table && (power.Idle != defaults.Idle || power.Max != defaults.Max):
+		return fmt.Errorf("the power model is a table, which has no use for %[1]s.idle and %[1]s.max; add the column %[1]s.model", name)
+	case power.Curve != topology.Constant && power.Curve != topology.Table && power.Max < power.Idle:
+		return fmt.Errorf("%[1]s.idle (%[2]gW) is above %[1]s.max (%[3]gW); give both, with idle the lower", name, power.Idle, power.Max)
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 //	default:"5m"      the value when the key is absent
 //	shorthand:"true"  a scalar in place of the struct is this field's value
 //	none:"true"       the word none is the same as leaving the key out
+//	none:"zero"       the word none is the number 0
 //	empty:"true"      an empty list is not the same as leaving the key out
 //	file:"true"       a scalar is the path of a YAML file that holds the value
 //	open:"true"       a dotted key that names an entry which the list lacks adds it

@@ -139,6 +139,10 @@ func (k numeric) decode(n *Node, v reflect.Value, tag reflect.StructTag) error {
 		v.SetFloat(math.Inf(1))
 		return nil
 	}
+	if tag.Get("none") == "zero" && strings.EqualFold(n.Text, "none") {
+		v.SetZero()
+		return nil
+	}
 	x, err := k.parse(n.Text)
 	if err != nil && mayBeUnlimited {
 		return n.mismatch(k.noun + " or " + unlimited)

@@ -48,13 +48,16 @@ func (r *Run) Config(seed int64, files Files, workloads Workloads) (sim.Config, 
 		Seed:           seed,
 		MaxFailures:    r.MaxFailures,
 		MaxPreemptions: valueOr(r.MaxPreemptions, defaultMaxPreemptions),
+		SlowContention: r.Contention == "slow",
 		Tenants:        r.Tenants.terms(),
 		Until:          valueOr(r.Until, 0),
 		Interval:       r.Output.Interval,
 		Warmup:         valueOr(r.Output.Warmup, 0),
 	}
 	if c := r.Checkpoint; c != nil {
-		config.Checkpoint = sim.Checkpoint{Interval: c.Interval, Duration: c.Duration}
+		config.Checkpoint = sim.Checkpoint{Interval: c.Interval, Duration: c.Duration, Scaling: valueOr(c.Scaling, 0)}
 	}
-	return config, slices.Concat(warnings, openPartitions(hosts, tasks), failures.warnings, r.Tenants.absentFrom(tasks)), nil
+	return config, slices.Concat(
+		warnings, openPartitions(hosts, tasks), failures.warnings, r.Tenants.absentFrom(tasks), r.Scheduler.nothingToDefer(tasks),
+	), nil
 }

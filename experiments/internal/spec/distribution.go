@@ -1,6 +1,9 @@
 package spec
 
 import (
+	"math"
+	"math/rand/v2"
+
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/internal/random"
 	"github.com/simctl/simctl/scheduler"
@@ -11,8 +14,12 @@ type Distribution[Q random.Quantity] struct {
 	Name settings.Choice `yaml:"distribution" default:"exponential" help:"the kind of distribution"`
 }
 
-// Family lists the distributions.
+// Family lists the distributions. Unlike a Draw's, they need not have a positive, finite mean.
 func (*Distribution[Q]) Family(*scheduler.Registry) settings.Family {
+	return distributions[Q](new(anyNormal[Q]), new(anyPareto[Q]))
+}
+
+func distributions[Q random.Quantity](normal, pareto random.Distribution) settings.Family {
 	return settings.Family{Noun: "distribution", Variants: []settings.Choice{
 		{Name: "choice", Options: new(random.Choice[Q])},
 		{Name: "constant", Options: new(random.Constant[Q])},
@@ -20,8 +27,8 @@ func (*Distribution[Q]) Family(*scheduler.Registry) settings.Family {
 		{Name: "weibull", Options: new(random.Weibull[Q])},
 		{Name: "gamma", Options: new(random.Gamma[Q])},
 		{Name: "lognormal", Options: new(random.LogNormal[Q])},
-		{Name: "normal", Options: new(random.Normal[Q])},
-		{Name: "pareto", Options: new(random.Pareto[Q])},
+		{Name: "normal", Options: normal},
+		{Name: "pareto", Options: pareto},
 		{Name: "uniform", Options: new(random.Uniform[Q])},
 	}}
 }
@@ -31,13 +38,52 @@ func (*Distribution[Q]) Expand(scalar *settings.Node) *settings.Node { return sc
 
 func (d *Distribution[Q]) build() random.Distribution { return d.Name.Options.(random.Distribution) }
 
+type anyNormal[Q random.Quantity] struct {
+	Average Q `yaml:"mean" required:"true" help:"the mean"`
+	Std     Q `yaml:"std" required:"true" min:"0" help:"the standard deviation"`
+}
+
+func (d anyNormal[Q]) Mean() float64             { return random.Normal[Q](d).Mean() }
+func (d anyNormal[Q]) Draw(r *rand.Rand) float64 { return random.Normal[Q](d).Draw(r) }
+
+type anyPareto[Q random.Quantity] struct {
+	Shape float64 `yaml:"shape" required:"true" above:"0" help:"the smaller, the heavier the tail; up to 1 the mean is infinite"`
+	Scale Q       `yaml:"scale" required:"true" above:"0" help:"the least value"`
+}
+
+func (d anyPareto[Q]) Draw(r *rand.Rand) float64 { return random.Pareto[Q](d).Draw(r) }
+
+func (d anyPareto[Q]) Mean() float64 {
+	if d.Shape <= 1 {
+		return math.Inf(1)
+	}
+	return random.Pareto[Q](d).Mean()
+}
+
+// A Share is a Distribution of numbers whose shorthand is a constant.
+type Share struct {
+	Name settings.Choice `yaml:"distribution" default:"constant" help:"the kind of distribution"`
+}
+
+// Family lists the distributions.
+func (*Share) Family(r *scheduler.Registry) settings.Family {
+	return new(Distribution[float64]).Family(r)
+}
+
+// Expand makes a plain number the value of every draw.
+func (*Share) Expand(scalar *settings.Node) *settings.Node { return scalar.Under("value") }
+
+func (s *Share) build() random.Distribution { return s.Name.Options.(random.Distribution) }
+
 // A Draw is a Distribution whose shorthand is a value, or a list of them to choose among.
 type Draw[Q ~int64] struct {
 	Name settings.Choice `yaml:"distribution" default:"choice" help:"the kind of distribution"`
 }
 
 // Family lists the distributions.
-func (*Draw[Q]) Family(r *scheduler.Registry) settings.Family { return new(Distribution[Q]).Family(r) }
+func (*Draw[Q]) Family(*scheduler.Registry) settings.Family {
+	return distributions[Q](new(random.Normal[Q]), new(random.Pareto[Q]))
+}
 
 // Expand makes a value or a list the values of a choice.
 func (*Draw[Q]) Expand(short *settings.Node) *settings.Node { return short.Under("values") }

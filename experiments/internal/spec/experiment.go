@@ -35,7 +35,7 @@ type Run struct {
 	MaxPreemptions *int        `yaml:"max_preemptions" min:"0" max:"1000000000" help:"a task is safe once it has been preempted this often; by default 100"`
 	Checkpoint     *Checkpoint `yaml:"checkpoint" none:"true" help:"has every task save its work now and then"`
 
-	Contention string      `yaml:"contention" default:"ignore" enum:"ignore" help:"what an overloaded host does to its tasks"`
+	Contention string      `yaml:"contention" default:"ignore" enum:"ignore,slow" help:"whether the tasks of an overloaded host take their recorded time, or slow down"`
 	Until      *units.Time `yaml:"until" none:"true" above:"0" help:"ends the run at exactly this time; by default it ends with its last task"`
 	Output     Output      `yaml:"output" help:"what is recorded"`
 }
@@ -44,6 +44,15 @@ type Run struct {
 type Checkpoint struct {
 	Interval units.Time `yaml:"interval" required:"true" min:"1ms" help:"the work between checkpoints"`
 	Duration units.Time `yaml:"duration" help:"how long a task stops working for each"`
+	Scaling  *float64   `yaml:"scaling" above:"0" max:"1000000" help:"multiplies the interval after each checkpoint of an attempt; by default 1"`
+}
+
+// Complete drops a scaling that changes nothing, so that the same run has the same id.
+func (c *Checkpoint) Complete(*settings.Decoder) error {
+	if valueOr(c.Scaling, 1) == 1 {
+		c.Scaling = nil
+	}
+	return nil
 }
 
 const defaultMaxPreemptions = 100
@@ -68,6 +77,7 @@ func (e *Experiment) Complete(d *settings.Decoder) error {
 		e.MaxPreemptions = nil
 	}
 	e.Scheduler.checkPartitions(d, e.Topology.labels())
+	e.Scheduler.checkCarbon(d, e.Topology.Clusters)
 	e.Tenants.checkTerms(d, e.Scheduler.Queue.choice.Plugin)
 	return nil
 }

@@ -27,11 +27,20 @@ type HostGroup struct {
 	Labels  topology.Labels  `yaml:"labels" help:"what tasks' selectors match: one value or a list for each label"`
 	Power   Power            `yaml:"power" help:"what each host draws"`
 
+	GPUSpeed *units.MHz `yaml:"gpu_speed" above:"0" help:"the speed of one GPU, against which fragments' GPU usage is set; by default 1GHz"`
+	GPUPower *Power     `yaml:"gpu_power" none:"true" help:"what each GPU draws, on top of power; by default nothing"`
+
 	listed []topology.Host // from Path
 }
 
+const defaultGPUSpeed units.MHz = 1000
+
 // Complete reads the list, or without one wants what every host must have.
 func (g *HostGroup) Complete(d *settings.Decoder) error {
+	if valueOr(g.GPUSpeed, defaultGPUSpeed) == defaultGPUSpeed {
+		g.GPUSpeed = nil // The same run has the same id.
+	}
+	defer g.checkGPUs(d)
 	if !g.Has("path") {
 		for _, f := range settings.Fields(g) {
 			if slices.Contains([]string{"name", "cores", "memory"}, f.Key) && !g.Has(f.Key) {
@@ -51,12 +60,23 @@ func (g *HostGroup) Complete(d *settings.Decoder) error {
 	return err
 }
 
+// checkGPUs notes whether the settings of GPUs can matter.
+func (g *HostGroup) checkGPUs(d *settings.Decoder) {
+	for _, key := range []string{"gpu_speed", "gpu_power"} {
+		if g.Has(key) {
+			d.WarnUnless(g.GPUs > 0 || g.capacity().GPUs > 0, g.At(key), "this setting has no effect, since these hosts have no GPUs")
+		}
+	}
+}
+
 func (g *HostGroup) spec() *topology.Spec {
 	return &topology.Spec{
 		Capacity: units.Resources{Cores: g.Cores, Memory: g.Memory, GPUs: units.MilliGPUs(g.GPUs) * units.GPU},
 		Speed:    g.Speed,
 		Labels:   g.Labels,
 		Power:    g.Power.build(),
+		GPUSpeed: valueOr(g.GPUSpeed, defaultGPUSpeed),
+		GPUPower: g.GPUPower.build(),
 	}
 }
 

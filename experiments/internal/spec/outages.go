@@ -43,6 +43,8 @@ func (b *failureBuilder) add(f *Failure) error {
 		for _, host := range hosts {
 			b.model.Outages = append(b.model.Outages, failure.Outage{Host: host, Start: *f.Start, End: end})
 		}
+	case f.Share != nil:
+		b.model.Storms = append(b.model.Storms, failure.Storm{MTBF: f.MTBF.build(), MTTR: f.MTTR.build(), Share: f.Share.build(), Hosts: hosts})
 	case f.MTBF != nil:
 		renewal := failure.Renewal{MTBF: f.MTBF.build(), MTTR: f.MTTR.build()}
 		parts := b.divide(f.Scope, hosts)
@@ -69,11 +71,18 @@ func (b *failureBuilder) addFile(f *Failure, hosts []int) error {
 		if f.Has("repeat") && *f.Repeat {
 			b.warn(f.At("repeat"), "a log of outages ignores this setting: it is played once")
 		}
+		if f.StartPoint != nil {
+			b.warn(f.At("start_point"), "a log of outages ignores this setting: its times are fixed")
+		}
 		return b.addLog(file.Log, hosts)
 	case *f.Repeat && !slices.ContainsFunc(file.Rows, func(r failure.Row) bool { return r.Interval > 0 || r.Duration > 0 }):
 		return f.At("trace").Errorf("every interval and duration in %s is zero, so it cannot repeat", f.Trace.Name)
 	}
-	b.model.Traces = append(b.model.Traces, failure.Trace{Rows: file.Rows, Repeat: *f.Repeat, Hosts: hosts})
+	rows := file.Rows
+	if first := units.RoundDown[int64](valueOr(f.StartPoint, 0) * float64(len(rows))); first > 0 {
+		rows = slices.Concat(rows[first:], rows[:first])
+	}
+	b.model.Traces = append(b.model.Traces, failure.Trace{Rows: rows, Repeat: *f.Repeat, Hosts: hosts})
 	return nil
 }
 

@@ -10,10 +10,10 @@ import (
 	"github.com/simctl/simctl/topology"
 )
 
-// Power is a host's power model.
+// Power is the power model of a host or a GPU.
 type Power struct {
-	Model settings.Choice `yaml:"model" default:"linear" shorthand:"true" help:"how power rises with CPU utilization"`
-	Down  units.Watts     `yaml:"down" help:"the power of a host that is down"`
+	Model settings.Choice `yaml:"model" default:"linear" shorthand:"true" help:"how power rises with utilization"`
+	Down  units.Watts     `yaml:"down" help:"the power while the host is down"`
 }
 
 // Family lists the power models.
@@ -30,7 +30,11 @@ func (*Power) Family(*scheduler.Registry) settings.Family {
 	}}
 }
 
+// build returns a model that draws nothing if p is nil.
 func (p *Power) build() topology.Power {
+	if p == nil {
+		return topology.Power{}
+	}
 	power := p.Model.Options.(interface{ build() topology.Power }).build()
 	power.Down = p.Down
 	return power

@@ -62,7 +62,7 @@ func (b *Backfill) option(d *settings.Decoder, key string, given *int, fallback 
 func (s *Scheduler) rules() scheduler.Rules {
 	return scheduler.Rules{
 		Backfill: backfills[s.Backfill.Name], Depth: valueOr(s.Backfill.Depth, 0), MaxSkips: valueOr(s.Backfill.MaxSkips, 0),
-		PartitionBy: s.PartitionBy, Preemption: s.Preemption,
+		PartitionBy: s.PartitionBy, Preemption: s.Preemption, Defer: s.deferral,
 	}
 }
 

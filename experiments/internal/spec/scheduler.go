@@ -20,6 +20,9 @@ type Scheduler struct {
 
 	Period  *units.Time `yaml:"period" none:"true" help:"puts each pass off to the next multiple of this; by default a pass follows at once"`
 	MaxWait *units.Time `yaml:"max_wait" none:"true" help:"a task expires once it has waited this long in one stretch"`
+	Defer   *Defer      `yaml:"defer" help:"holds deferrable tasks back until carbon is low; true takes the defaults, and none switches a preset's off"`
+
+	deferral *scheduler.Deferral // what Defer comes to
 }
 
 // Complete takes the rules that the user has not given from the preset and the queue,
@@ -36,6 +39,7 @@ func (s *Scheduler) Complete(d *settings.Decoder) error {
 				"the queue %s ignores this setting: it picks hosts by its own rule", queue.Name)
 		}
 	}
+	s.completeDeferral(d, preset, queue)
 	return s.completeRules(d, defaultRules(preset, queue))
 }
 

@@ -31,12 +31,16 @@ type Workload struct {
 	Defaults  map[string]string `yaml:"defaults" help:"values for the columns that the file lacks, such as {deferrable: true}"`
 	Keep      []string          `yaml:"keep" help:"more of the file's columns, to be copied into the tasks table"`
 
-	From   string   `yaml:"from" none:"true" help:"keeps the tasks submitted from this offset or date on"`
-	To     string   `yaml:"to" none:"true" help:"keeps the tasks submitted before this offset or date"`
-	Sample *float64 `yaml:"sample" none:"true" above:"0" max:"1" help:"keeps this share of the tasks, drawn from the run's seed; workflows stay whole"`
-	Limit  *int     `yaml:"limit" none:"true" min:"1" help:"keeps the first so many tasks by submission"`
-	Pace   *float64 `yaml:"load" none:"true" min:"0.000001" max:"1000000" help:"divides the submission times"`
-	Start  string   `yaml:"start" none:"true" help:"the date and time of the first submission"`
+	From     string   `yaml:"from" none:"true" help:"keeps the tasks submitted from this offset or date on"`
+	To       string   `yaml:"to" none:"true" help:"keeps the tasks submitted before this offset or date"`
+	Sample   *float64 `yaml:"sample" none:"true" above:"0" max:"1" help:"keeps this share of the tasks, drawn from the run's seed; workflows stay whole"`
+	SampleBy string   `yaml:"sample_by" enum:"tasks,load" help:"what sample is a share of: by default the tasks, or their usage times their duration"`
+	Limit    *int     `yaml:"limit" none:"true" min:"1" help:"keeps the first so many tasks by submission"`
+	Pace     *float64 `yaml:"load" none:"true" min:"0.000001" max:"1000000" help:"divides the submission times"`
+	Start    string   `yaml:"start" none:"true" help:"the date and time of the first submission"`
+
+	Override       *workload.Override `yaml:"override" none:"true" help:"values that replace every task's own, such as {deferrable: true}"`
+	DeadlineFactor *float64           `yaml:"deadline_factor" none:"true" above:"0" max:"1000000" help:"makes every deadline the submission plus this many times the estimate"`
 
 	from, to, start *table.Moment
 }
@@ -64,6 +68,12 @@ func (w *Workload) Complete(d *settings.Decoder) (err error) {
 	}
 	if w.Estimates == "trace" {
 		w.Estimates = "" // The same run has the same id.
+	}
+	if w.Has("sample_by") {
+		d.WarnUnless(valueOr(w.Sample, 1) < 1, w.At("sample_by"), "this setting has no effect, since there is no sample below 1")
+	}
+	if w.SampleBy == "tasks" || valueOr(w.Sample, 1) == 1 {
+		w.SampleBy = ""
 	}
 	if w.from, err = w.moment("from", &w.From); err != nil {
 		return err
@@ -148,10 +158,10 @@ func (w *Workload) Load(seed int64, capacity units.Resources, files Files) (*tra
 		dated := *tr
 		dated.Origin, tr = time.UnixMilli(w.start.Milli).UTC(), &dated
 	}
-	if w.Estimates == "exact" {
-		tr = workload.WithExactEstimates(tr)
+	revision := workload.Revision{
+		Override: valueOr(w.Override, workload.Override{}), ExactEstimates: w.Estimates == "exact", DeadlineFactor: valueOr(w.DeadlineFactor, 0),
 	}
-	return tr, warnings, nil
+	return revision.Apply(tr), warnings, nil
 }
 
 func (w *Workload) source(seed int64, capacity units.Resources, files Files) (*trace.Trace, []string, error) {
@@ -171,6 +181,7 @@ func (w *Workload) source(seed int64, capacity units.Resources, files Files) (*t
 
 func (w *Workload) shape(tr *trace.Trace) (s workload.Shape, err error) {
 	s = workload.Whole
+	s.ByLoad = w.SampleBy == "load"
 	s.Sample, s.Limit, s.Load = valueOr(w.Sample, s.Sample), valueOr(w.Limit, s.Limit), valueOr(w.Pace, s.Load)
 	if s.From, err = w.offset("from", w.from, s.From, tr); err == nil {
 		s.To, err = w.offset("to", w.to, s.To, tr)

@@ -18,6 +18,7 @@ import (
 type Shape struct {
 	From, To units.Time // the submissions to keep; To is not included
 	Sample   float64    // the share of tasks to keep; workflows stay whole
+	ByLoad   bool       // Sample is a share of the usage times the duration, not of the tasks
 	Limit    int        // the first so many by submission
 	Load     float64    // divides submission times
 }
@@ -36,8 +37,10 @@ func (s Shape) Apply(tr *trace.Trace, seed int64) (_ *trace.Trace, orphans int, 
 		c.kept[i] = s.From <= tr.Tasks[i].Submit && tr.Tasks[i].Submit < s.To
 	}
 	orphans = c.dropOrphans()
-	if s.Sample < 1 {
-		c.sample(s.Sample, seed)
+	if s.Sample < 1 && s.ByLoad {
+		c.sample(s.Sample, seed, func(t *trace.Task) float64 { return load(tr, t) })
+	} else if s.Sample < 1 {
+		c.sample(s.Sample, seed, func(*trace.Task) float64 { return 1 })
 	}
 	c.limit(s.Limit)
 	orphans += c.dropOrphans()
@@ -45,14 +48,23 @@ func (s Shape) Apply(tr *trace.Trace, seed int64) (_ *trace.Trace, orphans int, 
 	return shaped, orphans, err
 }
 
-// WithExactEstimates returns a copy of tr in which each task's estimate is its duration.
-func WithExactEstimates(tr *trace.Trace) *trace.Trace {
-	exact := *tr
-	exact.Tasks = slices.Clone(tr.Tasks)
-	for i := range exact.Tasks {
-		exact.Tasks[i].Estimate = exact.Tasks[i].Duration
+// The speeds at which tasks without fragments are weighed, since a sample depends on no topology.
+const coreMHz, gpuMHz = 2000, 1000
+
+// load returns a task's CPU and GPU usage over its duration, in MHz times ms.
+func load(tr *trace.Trace, t *trace.Task) (sum float64) {
+	if t.Fragments.Len() == 0 {
+		mhz := float64(t.Request.Cores.Float()*coreMHz) + float64(t.Request.GPUs.Float()*gpuMHz)
+		sum = mhz * t.Utilization * float64(t.Duration)
 	}
-	return &exact
+	for i := t.Fragments.From; i < t.Fragments.To; i++ {
+		mhz := tr.Fragments[i].CPU
+		if tr.GPUUsage != nil {
+			mhz += tr.GPUUsage[i]
+		}
+		sum += float64(float64(mhz) * float64(tr.Fragments[i].Duration))
+	}
+	return sum * float64(t.Replicas)
 }
 
 // A cut marks the tasks that are still kept.
@@ -84,18 +96,19 @@ func (c *cut) dropOrphans() (count int) {
 	return count
 }
 
-// sample takes workflows in a seeded order until it has the share of the tasks. With one
-// seed, a larger share therefore holds a smaller one.
-func (c *cut) sample(share float64, seed int64) {
+// sample takes workflows in a seeded order until it has the share of the tasks' weight. With
+// one seed, a larger share therefore holds a smaller one.
+func (c *cut) sample(share float64, seed int64, weight func(*trace.Task) float64) {
 	root := c.workflows()
-	size, total := make([]int, len(c.tasks)), 0
+	size, total := make([]float64, len(c.tasks)), 0.0
 	for i, kept := range c.kept {
 		if kept {
-			size[root[i]]++
-			total++
+			w := weight(&c.tasks[i])
+			size[root[i]] += w
+			total += w
 		}
 	}
-	taken, wanted := make([]bool, len(c.tasks)), int(math.Round(share*float64(total)))
+	taken, wanted := make([]bool, len(c.tasks)), math.Round(share*total)
 	for _, workflow := range random.Seed(seed).Name("sample").Stream().Perm(len(c.tasks)) {
 		taken[workflow] = wanted > 0
 		wanted -= size[workflow]
