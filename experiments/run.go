@@ -115,6 +115,9 @@ func (r *Run) build() (_ built, err error) {
 	if err != nil {
 		return built{}, err
 	}
+	if len(config.Trace.KeptColumns) < len(s.Workload.Keep) { // The runs' tasks tables might then differ in their columns.
+		return built{}, s.Workload.At("keep").Errorf("this workload has no columns to keep; remove the setting")
+	}
 	return built{config, s.Output.Tables, s.identity, warnings}, config.Check()
 }
 

@@ -1,8 +1,12 @@
 package sim_test
 
 import (
+	"cmp"
+	"math"
+	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
 	"github.com/simctl/simctl/internal/testenv"
@@ -22,6 +26,7 @@ func anyRun(t *rapid.T) sim.Config {
 		spec := host(rapid.IntRange(2, 6).Draw(t, "cores"), 1)
 		spec.Speed = rapid.SampledFrom([]units.MHz{1000, 2100}).Draw(t, "speed")
 		spec.Power.Curve, spec.Power.Down = rapid.SampledFrom([]topology.Curve{topology.Linear, topology.Sqrt, topology.Cubic}).Draw(t, "curve"), 9
+		spec.Capacity.GPUs, spec.GPUSpeed, spec.GPUPower = units.MilliGPUs(rapid.IntRange(0, 2).Draw(t, "gpus"))*units.GPU, 500, topology.Power{Idle: 10, Max: 70}
 		return spec
 	}), 1, 3).Draw(t, "hosts")
 
@@ -32,6 +37,7 @@ func anyRun(t *rapid.T) sim.Config {
 		task := &tasks[i]
 		task.Submit, task.Duration = submit, ms(t, "duration", 0, 60)
 		task.Replicas, task.Utilization = rapid.Int32Range(1, 3).Draw(t, "replicas"), float64(rapid.IntRange(0, 10).Draw(t, "utilization"))/10
+		task.Request.GPUs = rapid.SampledFrom([]units.MilliGPUs{0, 0, 0, 250, 1000}).Draw(t, "gpus")
 		submit += ms(t, "gap", 0, 20)
 	}
 	cfg := config(specs, tasks...)
@@ -40,6 +46,11 @@ func anyRun(t *rapid.T) sim.Config {
 			return trace.Fragment{Duration: ms(t, "length", 1, 15), CPU: units.MHz(rapid.IntRange(0, 40).Draw(t, "MHz")) * 100.1}
 		}), 0, 6).Draw(t, "fragments"); len(fragments) > 0 {
 			withFragments(&cfg, i, fragments...)
+		}
+	}
+	if rapid.Bool().Draw(t, "GPU usage") {
+		for range cfg.Trace.Fragments {
+			cfg.Trace.GPUUsage = append(cfg.Trace.GPUUsage, units.MHz(rapid.IntRange(0, 6).Draw(t, "GPU MHz"))*100)
 		}
 	}
 	for range rapid.IntRange(0, 4).Draw(t, "outages") {
@@ -54,61 +65,68 @@ func anyRun(t *rapid.T) sim.Config {
 	cfg.Trace.Origin, cfg.Topology.Clusters[0].Carbon = origin, carbon
 	cfg.Policy.Placement.Filters = overcommit(rapid.IntRange(1, 3).Draw(t, "ratio")).filters()
 	cfg.Checkpoint = sim.Checkpoint{Interval: max(0, ms(t, "checkpoint interval", -20, 20)), Duration: ms(t, "checkpoint duration", 0, 5)}
+	cfg.Checkpoint.Scaling = rapid.SampledFrom([]float64{0, 1, 0.5, 1.5}).Draw(t, "scaling")
 	cfg.Interval, cfg.Until = ms(t, "interval", 1, 50), max(0, ms(t, "until", -200, 200))
 	return cfg
 }
 
-// A worker plays one task a millisecond at a time.
-type worker struct {
-	attempt                      int32
-	saved, work, unsaved, saving units.Time
+// A tick is one millisecond on an attempt's own clock.
+type tick struct {
+	mhz   [2]float64 // that a replica wants of CPU and GPU, if the task has fragments
+	saved units.Time // the work that is safe as it begins
 }
 
-// step returns the MHz that one replica wants in this millisecond on cores of this speed, and moves past it.
-func (w *worker) step(cfg *sim.Config, a sim.AttemptRecord) func(speed units.MHz) float64 {
-	if w.attempt != a.Attempt {
-		*w = worker{attempt: a.Attempt, saved: w.saved, work: w.saved}
-	}
-	c, saving := cfg.Checkpoint, cfg.Checkpoint.Interval > 0 && w.unsaved == cfg.Checkpoint.Interval
-	mhz, left := -1.0, w.work
-	for _, f := range cfg.Trace.Fragments[a.Task.Fragments.From:a.Task.Fragments.To] {
-		if saving || left >= 0 && left < f.Duration {
-			mhz = max(mhz, float64(f.CPU))
+// ticks spells out an attempt that begins with so much work saved.
+func ticks(cfg *sim.Config, task *trace.Task, saved units.Time) (all []tick) {
+	var work [][2]float64
+	var peak [2]float64
+	for i := task.Fragments.From; i < task.Fragments.To; i++ {
+		mhz := [2]float64{float64(cfg.Trace.Fragments[i].CPU)}
+		if cfg.Trace.GPUUsage != nil {
+			mhz[1] = float64(cfg.Trace.GPUUsage[i])
 		}
-		left -= f.Duration
+		work = append(work, slices.Repeat([][2]float64{mhz}, int(cfg.Trace.Fragments[i].Duration))...)
+		peak = [2]float64{max(peak[0], mhz[0]), max(peak[1], mhz[1])}
 	}
-	if saving {
-		w.saving++
-	} else {
-		w.work, w.unsaved = w.work+1, w.unsaved+1
-	}
-	if w.unsaved == c.Interval && w.saving == c.Duration {
-		w.saved, w.unsaved, w.saving = w.work, 0, 0
-	}
-	return func(speed units.MHz) float64 {
-		if mhz < 0 {
-			return a.Task.Request.Cores.Float() * a.Task.Utilization * float64(speed)
+	work = append(work, make([][2]float64, int(task.Duration)-len(work))...)
+	interval := cfg.Checkpoint.Interval
+	for done := saved; done < task.Duration; done++ {
+		if interval > 0 && done-saved == interval {
+			all = append(all, slices.Repeat([]tick{{peak, saved}}, int(cfg.Checkpoint.Duration))...)
+			saved, interval = done, max(1, units.Time(math.Round(float64(interval)*cmp.Or(cfg.Checkpoint.Scaling, 1))))
 		}
-		return mhz
-	}
-}
-
-// demands returns what each attempt's replicas want in each millisecond, and checks that a
-// task completes exactly when its work is done.
-func demands(t *rapid.T, cfg *sim.Config, r *result) map[[2]int]func(units.MHz) float64 {
-	all, workers := map[[2]int]func(units.MHz) float64{}, make([]worker, len(r.tasks))
-	for _, a := range r.attempts {
-		w := &workers[a.Task.Row]
-		if w.attempt == a.Attempt {
-			continue // It is on several hosts.
-		}
-		for now := a.Start; now < a.End; now++ {
-			if all[[2]int{int(a.Task.Row), int(now)}] = w.step(cfg, a); (w.work == a.Task.Duration) != (now+1 == a.End && a.Outcome == sim.AttemptCompleted) {
-				t.Fatalf("at %v, %+v has done %v of %v", now, a, w.work, a.Task.Duration)
-			}
-		}
+		all = append(all, tick{work[done], saved})
 	}
 	return all
+}
+
+// A worker plays one task.
+type worker struct {
+	attempt int32
+	ticks   []tick
+	clock   float64
+}
+
+func (w *worker) index() int { return int(w.clock + 1e-5) }
+
+// wants returns the MHz that a replica demands of a host's CPU and GPUs.
+func (w *worker) wants(task *trace.Task, host *topology.Spec) [2]float64 {
+	if task.Fragments.Len() > 0 {
+		return w.ticks[w.index()].mhz
+	}
+	return [2]float64{task.Request.Cores.Float() * task.Utilization * float64(host.Speed), task.Request.GPUs.Float() * task.Utilization * float64(host.GPUSpeed)}
+}
+
+// maxMin serves the smallest demand first, with at most an equal part of what is left.
+func maxMin(t *rapid.T, demands []float64, capacity float64) map[float64]float64 {
+	supplies, left := map[float64]float64{}, capacity
+	for i, demand := range slices.Sorted(slices.Values(demands)) {
+		supplies[demand] = min(demand, left/float64(len(demands)-i))
+		if left -= supplies[demand]; left < -1e-9 {
+			t.Fatalf("supplied more than the capacity")
+		}
+	}
+	return supplies
 }
 
 func intensityAt(c *topology.Carbon, now units.Time) (intensity float64) {
@@ -120,54 +138,128 @@ func intensityAt(c *topology.Carbon, now units.Time) (intensity float64) {
 	return intensity
 }
 
-// The plain twin of the meter takes the attempts and outages, and adds up every millisecond.
+// A stepper is the plain twin of the meter. It takes from a run when attempts started or were
+// cut off, and when hosts were down. It works out the rest a millisecond at a time.
+type stepper struct {
+	*rapid.T
+	cfg        *sim.Config
+	r          *result
+	workers    []worker
+	overloaded bool
+
+	hosts                 []struct{ joules, grams, usage, stolen, sampled float64 }
+	taskJoules, taskGrams []float64
+}
+
+func (s *stepper) step(now units.Time) {
+	paces := map[int32]float64{}
+	for h := range s.hosts {
+		here := slices.DeleteFunc(slices.Clone(s.r.attempts), func(a sim.AttemptRecord) bool { return int(a.Host) != h || now < a.Start || now >= a.End })
+		for _, a := range here {
+			w := &s.workers[a.Task.Row]
+			if w.attempt != a.Attempt {
+				var saved units.Time
+				if w.ticks != nil {
+					saved = w.ticks[w.index()].saved
+				}
+				*w = worker{attempt: a.Attempt, ticks: ticks(s.cfg, a.Task, saved)}
+			}
+			paces[a.Task.Row] = cmp.Or(paces[a.Task.Row], 1)
+		}
+		s.stepHost(now, h, here, paces)
+	}
+	for row, pace := range paces {
+		if !s.cfg.SlowContention {
+			pace = 1
+		}
+		w, task := &s.workers[row], &s.r.tasks[row]
+		w.clock += pace
+		if done, want := w.index() >= len(w.ticks), task.State == sim.Completed && task.Finish == now+1; done != want {
+			s.Fatalf("after %v, task %d is at %v of %d ms; it is %v at %v", now+1, row, w.clock, len(w.ticks), task.State, task.Finish)
+		}
+	}
+}
+
+func (s *stepper) stepHost(now units.Time, h int, here []sim.AttemptRecord, paces map[int32]float64) {
+	host, totals := s.cfg.Topology.Hosts[h].Spec, &s.hosts[h]
+	var u [2]float64
+	for p, capacity := range [2]float64{float64(host.CPUCapacity()), host.Capacity.GPUs.Float() * float64(host.GPUSpeed)} {
+		var demands []float64
+		for _, a := range here {
+			demands = append(demands, slices.Repeat([]float64{s.workers[a.Task.Row].wants(a.Task, host)[p]}, int(a.Replicas))...)
+		}
+		if capacity == 0 {
+			continue
+		}
+		supplies := maxMin(s.T, demands, capacity)
+		for _, a := range here {
+			if demand := s.workers[a.Task.Row].wants(a.Task, host)[p]; demand > 0 {
+				paces[a.Task.Row] = min(paces[a.Task.Row], supplies[demand]/demand)
+			}
+		}
+		u[p] = floats.Sum(demands) / capacity
+		s.overloaded = s.overloaded || u[p] > 1+1e-9
+	}
+	watts := float64(host.Power.At(min(u[0], 1))) + host.Capacity.GPUs.Float()*float64(host.GPUPower.At(min(u[1], 1)))
+	if slices.ContainsFunc(s.r.outages, func(o sim.OutageRecord) bool { return int(o.Host) == h && o.Start <= now && now < o.End }) {
+		watts = float64(host.Power.Down)
+	}
+	joules := watts / 1000
+	grams := joules / 3.6e6 * intensityAt(s.cfg.Topology.Clusters[0].Carbon, now)
+	totals.joules, totals.grams, totals.sampled = totals.joules+joules, totals.grams+grams, totals.sampled+joules
+	totals.usage, totals.stolen = totals.usage+min(u[0], 1), totals.stolen+max(0, u[0]-1)*host.Capacity.Cores.Float()
+
+	cores := func(a sim.AttemptRecord) float64 { return float64(a.Replicas) * a.Task.Request.Cores.Float() }
+	var allocated float64
+	for _, a := range here {
+		allocated += cores(a)
+	}
+	for _, a := range here {
+		s.taskJoules[a.Task.Row] += joules * cores(a) / allocated
+		s.taskGrams[a.Task.Row] += grams * cores(a) / allocated
+	}
+	if (now+1)%s.cfg.Interval == 0 || now+1 == s.r.End {
+		near(s, "a sample's joules", s.r.hostSamples[int(now/s.cfg.Interval)*len(s.hosts)+h].Joules, totals.sampled)
+		totals.sampled = 0
+	}
+}
+
+// step holds a run to its twin, and reports whether any host was ever overloaded.
+func step(t *rapid.T, cfg *sim.Config, r *result) bool {
+	n := len(r.tasks)
+	s := stepper{T: t, cfg: cfg, r: r, workers: make([]worker, n), taskJoules: make([]float64, n), taskGrams: make([]float64, n)}
+	s.hosts = slices.Grow(s.hosts, len(r.hosts))[:len(r.hosts)]
+	for now := range r.End {
+		s.step(now)
+	}
+	for h, want := range s.hosts {
+		near(t, "a host's joules", r.hosts[h].Joules, want.joules)
+		near(t, "a host's grams", r.hosts[h].CarbonGrams, want.grams)
+		near(t, "a host's usage", r.hosts[h].CPUUtilization*float64(r.End), want.usage)
+		near(t, "a host's stolen core-ms", r.hosts[h].StolenCoreHours*3.6e6, want.stolen)
+	}
+	for i, task := range r.tasks {
+		near(t, "a task's joules", task.Joules, s.taskJoules[i])
+		near(t, "a task's grams", task.CarbonGrams, s.taskGrams[i])
+	}
+	return s.overloaded
+}
+
 func TestLazyMeteringEqualsStepping(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
 		cfg := anyRun(t)
-		r := run(t, cfg)
-		wants := demands(t, &cfg, r)
-		taskJoules, taskGrams := make([]float64, len(r.tasks)), make([]float64, len(r.tasks))
-		for h, host := range cfg.Topology.Hosts {
-			var joules, grams, usage, stolen, sampled float64
-			for now := range r.End {
-				var demand, allocated float64
-				var here []sim.AttemptRecord
-				for _, a := range r.attempts {
-					if int(a.Host) == h && a.Start <= now && now < a.End {
-						here = append(here, a)
-						demand += float64(a.Replicas) * wants[[2]int{int(a.Task.Row), int(now)}](host.Speed)
-						allocated += float64(a.Replicas) * a.Task.Request.Cores.Float()
-					}
-				}
-				u := min(1, demand/float64(host.CPUCapacity()))
-				watts := float64(host.Power.At(u))
-				for _, o := range r.outages {
-					if int(o.Host) == h && o.Start <= now && now < o.End {
-						watts = float64(host.Power.Down)
-					}
-				}
-				j := watts / 1000
-				g := j / 3.6e6 * intensityAt(cfg.Topology.Clusters[0].Carbon, now)
-				joules, grams, sampled, usage = joules+j, grams+g, sampled+j, usage+u
-				stolen += max(0, demand-float64(host.CPUCapacity())) / float64(host.Speed)
-				for _, a := range here {
-					share := float64(a.Replicas) * a.Task.Request.Cores.Float() / allocated
-					taskJoules[a.Task.Row] += j * share
-					taskGrams[a.Task.Row] += g * share
-				}
-				if (now+1)%cfg.Interval == 0 || now+1 == r.End {
-					near(t, "a sample's joules", r.hostSamples[int(now/cfg.Interval)*len(r.hosts)+h].Joules, sampled)
-					sampled = 0
-				}
-			}
-			near(t, "a host's joules", r.hosts[h].Joules, joules)
-			near(t, "a host's grams", r.hosts[h].CarbonGrams, grams)
-			near(t, "a host's usage", r.hosts[h].CPUUtilization*float64(r.End), usage)
-			near(t, "a host's stolen core-ms", r.hosts[h].StolenCoreHours*3.6e6, stolen)
-		}
-		for i, task := range r.tasks {
-			near(t, "a task's joules", task.Joules, taskJoules[i])
-			near(t, "a task's grams", task.CarbonGrams, taskGrams[i])
+		step(t, &cfg, run(t, cfg))
+	})
+}
+
+func TestSlowContentionEqualsSteppingAndWithoutOverloadEqualsIgnoring(t *testing.T) {
+	testenv.Property(t, func(t *rapid.T) {
+		cfg := anyRun(t)
+		ignored := run(t, cfg)
+		cfg.SlowContention = true
+		if slowed := run(t, cfg); !step(t, &cfg, slowed) {
+			equal(t, "tasks", slowed.tasks, ignored.tasks)
+			equal(t, "summary", slowed.Summary, ignored.Summary)
 		}
 	})
 }

@@ -254,6 +254,7 @@ func (c *Column) Moment() Moment {
 	var err error
 	if n, ok := c.bare(); ok {
 		m, err = offset(n * cmp.Or(c.scale, 1e3))
+		c.noteBareTime(n)
 	} else if c.kind == instants && !c.isNull() {
 		m, err = c.instant(time.UnixMilli(c.ints[c.r.i]).UTC())
 	} else if c.kind == spans && !c.isNull() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/simctl/simctl/internal/input"
@@ -14,6 +15,27 @@ type dateEvidence struct {
 	order         DateOrder // that of the first date which can be read in only one
 	repeated      int       // local times that happened twice
 	firstRepeated input.Place
+
+	dayNumber  error // about the first bare time that looks like a spreadsheet's number for a date
+	notDayLike bool  // some bare time does not
+}
+
+// noteBareTime looks for dates that a spreadsheet has saved as days since 1900. As seconds, those
+// of 2000 to 2050 would all lie in the same few hours, and be finer than a millisecond.
+func (c *Column) noteBareTime(n float64) {
+	switch seen := &c.r.dates; {
+	case n < 36526 || n > 54789 || c.scale > 1e3:
+		seen.notDayLike = true
+	case !seen.notDayLike && seen.dayNumber == nil && math.Abs(n*1e3-math.Round(n*1e3)) > 1e-3:
+		seen.dayNumber = c.Place().Errorf("%s looks like a spreadsheet's number for a date; format the column as dates, or round seconds to three decimals", c.spell())
+	}
+}
+
+func (e *dateEvidence) check() error {
+	if e.notDayLike {
+		return nil
+	}
+	return e.dayNumber
 }
 
 // date reads the cell as a date. One that could be either way round is read like

@@ -12,6 +12,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -140,7 +141,7 @@ func (r *Reader) nextBatch() bool {
 	n, lines, err := r.source.next(r)
 	r.i, r.n, r.lines = 0, n, lines
 	if err == nil && n == 0 {
-		r.done, err = true, r.marks.check()
+		r.done, err = true, cmp.Or(r.marks.check(), r.dates.check())
 	}
 	r.fail(input.Place{File: r.header.File}.Wrap(err))
 	return !r.done

@@ -121,6 +121,7 @@ func TestBadInputNamesPlaceAndCause(t *testing.T) {
 		head + "\n0,-1,1\n":                          "t.csv:2: duration: found -1s",
 		head + "\n0,01:30,1\n":                       "t.csv:2: duration:",
 		head + "\n1709251200000,1,1\n":               "is the unit right?",
+		head + "\n45364.5,1,1\n45365.4166667,1,1\n":  "t.csv:3: submit: 45365.4166667 looks like a spreadsheet's number for a date",
 		head + "\n03/04/2024,1,1\n":                  "write 2024-04-03 or 2024-03-04",
 		head + "\n2024-03-01,1,1\n5,1,1\n":           `t.csv:3: submit: found "5", want a date`,
 		head + ",deadline\n0,1,1,2024-03-01\n":       "t.csv:2: deadline:",
@@ -180,4 +181,11 @@ func read(path string) (*trace.Trace, []string, error) {
 		return nil, nil, err
 	}
 	return result.Trace, result.Warnings, nil
+}
+
+func TestTenantsThatLookAlikeGetAWarning(t *testing.T) {
+	_, warnings, err := read(save(t, "submit,duration,cores,tenant\n0,1,1,bob\n0,1,1,Bob\n"))
+	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], `"bob" and "Bob" look alike`) {
+		t.Errorf("got %q, %v", warnings, err)
+	}
 }

@@ -2,7 +2,11 @@ package build
 
 import (
 	"slices"
+	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/simctl/simctl/internal/input"
 	"github.com/simctl/simctl/trace"
 )
 
@@ -56,10 +60,24 @@ func (b *Builder) Result(calendar bool) (*Result, error) {
 		return nil, b.setting("columns", "").Errorf("a time that is mapped, or given as a default, must be a date if the file's own are, and otherwise not")
 	}
 	b.warnOfUnused()
+	b.warnOfLookalikes()
 	rows := b.Len() + b.skipped
 	t, err := b.finish(calendar)
 	if err != nil {
 		return nil, err
 	}
 	return &Result{Trace: t, Rows: rows, Dropped: b.drops, Warnings: b.warnings}, nil
+}
+
+// warnOfLookalikes notes the first two tenants that may have been meant as one.
+func (b *Builder) warnOfLookalikes() {
+	spelled := map[string]string{}
+	for _, name := range b.tenants {
+		plain := strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".")
+		if other, seen := spelled[plain]; seen {
+			b.Warn(input.Place{File: b.file}.Errorf("the tenants %+q and %+q look alike, but count as two", other, name).Error())
+			return
+		}
+		spelled[plain] = name
+	}
 }
