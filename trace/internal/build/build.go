@@ -184,7 +184,7 @@ func (b *Builder) index() error {
 // finish checks the rows against each other and returns the trace. With calendar,
 // their times count from 1970.
 func (b *Builder) finish(calendar bool) (*trace.Trace, error) {
-	if b.unordered || len(b.links) > 0 {
+	if len(b.links) > 0 || b.unordered && b.rowOf == nil && !surelyDistinct(b.tasks) {
 		if err := b.index(); err != nil {
 			return nil, err
 		}

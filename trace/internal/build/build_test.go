@@ -119,3 +119,19 @@ func TestMergedFragmentsPlayAsTheFileDoes(t *testing.T) {
 		}
 	})
 }
+
+func TestIdsAreRefusedExactlyWhenTwoAreEqual(t *testing.T) {
+	testenv.Property(t, func(t *rapid.T) {
+		ids := rapid.SliceOf(rapid.IntRange(0, 200)).Draw(t, "ids")
+		b, _ := build.New("f", 0, build.Options{})
+		for _, id := range ids {
+			row := build.Blank
+			row.ID = strconv.Itoa(id)
+			must(t, b.Add(&row, 0))
+		}
+		_, err := b.Result(false)
+		if distinct := len(slices.Compact(slices.Sorted(slices.Values(ids)))) == len(ids); distinct != (err == nil) {
+			t.Errorf("distinct: %t, but the error is %v", distinct, err)
+		}
+	})
+}
