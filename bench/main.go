@@ -5,6 +5,7 @@
 //
 //	go run ./bench [-runs N] [-shared DIR] [WORKLOAD...]
 //	go run ./bench [-runs N] [-shared DIR] sweeps
+//	go run ./bench [-runs N] [-shared DIR] contention
 //	go run ./bench [-runs N] queues
 //	go run ./bench [-runs N] queues-no-period
 package main
@@ -43,6 +44,7 @@ func bench(names []string, shared string, runs int) (err error) {
 	}
 	suite := map[string]func(simctl) error{
 		"sweeps":           func(s simctl) error { return benchSweeps(os.Stdout, s, runs) },
+		"contention":       func(s simctl) error { return benchContention(os.Stdout, s, runs) },
 		"queues":           func(s simctl) error { return benchQueues(os.Stdout, s, queueCases, runs) },
 		"queues-no-period": func(s simctl) error { return benchQueues(os.Stdout, s, casesWithoutPeriod, runs) },
 	}[strings.Join(names, " ")]

@@ -22,17 +22,21 @@ func buildSimctl(scratch, shared string) (simctl, error) {
 	return s, err
 }
 
-func (s simctl) run(w workload) (cost, error) {
-	return s.complete(filepath.Join(s.shared, "reference", "speed", w.name+".yaml"), w.completed)
+func (s simctl) run(w workload, sets ...string) (cost, error) {
+	return s.complete(filepath.Join(s.shared, "reference", "speed", w.name+".yaml"), w.completed, sets...)
 }
 
 // complete times an experiment into a fresh results folder, and checks that it completed so many tasks.
-func (s simctl) complete(experiment string, tasks int) (cost, error) {
+func (s simctl) complete(experiment string, tasks int, sets ...string) (cost, error) {
 	out, err := os.MkdirTemp(s.scratch, "results")
 	if err != nil {
 		return cost{}, err
 	}
-	c, err := measure(exec.Command(s.executable, "run", experiment, "--out", out))
+	args := []string{"run", experiment, "--out", out}
+	for _, set := range sets {
+		args = append(args, "--set", set)
+	}
+	c, err := measure(exec.Command(s.executable, args...))
 	if err != nil {
 		return cost{}, err
 	}
