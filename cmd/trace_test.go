@@ -19,7 +19,6 @@ var publicWorkloads = []struct {
 	path, format string
 	outs         []string // what it converts to without loss
 	set          []string
-	refusal      string // of run
 }{
 	{path: "opendc/surf-week", format: "opendc", outs: []string{"folder"}},
 	{path: "opendc/bitbrains-small", format: "opendc", outs: []string{"folder"}},
@@ -28,7 +27,7 @@ var publicWorkloads = []struct {
 	{path: "opendc/workflow", format: "opendc", outs: []string{"folder"}},
 	{path: "opendc/tasks-100k", format: "opendc", outs: []string{"folder"}},
 	{path: "opendc/fragments-10m", format: "opendc", outs: []string{"folder"}},
-	{path: "opendc/small-gpu", format: "opendc", outs: []string{"folder"}, refusal: "the trace has GPU usage"},
+	{path: "opendc/small-gpu", format: "opendc", outs: []string{"folder"}},
 	{path: "swf/KTH-SP2.swf", format: "swf", outs: []string{"t.csv"}},
 	{path: "swf/KTH-SP2-filtered.swf", format: "swf", outs: []string{"t.parquet"}},
 	{path: "sacct/xdmod-phillips.log", format: "sacct", outs: []string{"t.csv", "t.parquet"}, set: []string{"--set", phillipsHeader}},
@@ -101,12 +100,6 @@ func TestPublicWorkloadsAreInspectedSizedRunAndConverted(t *testing.T) {
 			for _, out := range public.outs {
 				w.do(nil, append([]string{"trace", "convert", path, out}, public.set...)...)
 				wantSameTrace(t, path, filepath.Join(w.dir, out), public.set)
-			}
-			if public.refusal != "" {
-				if _, stderr, _ := w.try("run", "study/experiment.yaml"); !strings.Contains(stderr, public.refusal) {
-					t.Errorf("got %q, want %q", stderr, public.refusal)
-				}
-				return
 			}
 			want := w.summary(found.Tasks)
 			if got := w.summary(found.Tasks, "--set", "workload="+public.outs[0]); !bytes.Equal(got, want) {

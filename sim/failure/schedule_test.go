@@ -118,3 +118,29 @@ func TestAHostsOutagesDependOnItsNameAndTheSeedAlone(t *testing.T) {
 		t.Error("the seed changed nothing")
 	}
 }
+
+func TestAStormsTimesAreDrawnAndDependOnNoHosts(t *testing.T) {
+	starts := func(hosts []int, seed int64) (times []units.Time, struck int) {
+		s := failure.NewSchedule(failure.Model{Storms: []failure.Storm{{
+			MTBF: random.Exponential[units.Time]{Average: 900}, MTTR: random.Constant[units.Time]{Value: 100},
+			Share: random.Uniform[float64]{Min: 0.25, Max: 0.75}, Hosts: hosts,
+		}}}, 8, seed)
+		for now := s.Next(); now < 1_000_000; now = s.Next() {
+			if c := s.Advance(now); len(c.Failed) > 0 {
+				times, struck = append(times, now), struck+len(c.Failed)
+			}
+		}
+		return times, struck
+	}
+	hosts := []int{0, 1, 2, 3, 4, 5, 6, 7}
+	times, struck := starts(hosts, 1)
+	// 1,000 cycles with a deviation of 28, each taking 4 hosts with one of 1.2.
+	if mean := float64(struck) / float64(len(times)); len(times) < 900 || len(times) > 1100 || math.Abs(mean-4) > 0.15 {
+		t.Errorf("got %d storms of %g hosts", len(times), mean)
+	}
+	fewer, _ := starts(hosts[:4], 1)
+	reseeded, _ := starts(hosts, 2)
+	if !slices.Equal(times, fewer) || slices.Equal(times, reseeded) || !slices.IsSorted(hosts) {
+		t.Error("want times that follow the seed alone, and the model left as it was")
+	}
+}
