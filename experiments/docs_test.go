@@ -20,6 +20,7 @@ func TestTheManualsExamplesLoad(t *testing.T) {
 	}
 	others := files{
 		"topology.yaml": "clusters: {hosts: {name: std, count: 2, cores: 1, memory: 1GiB, labels: {partition: short}}}",
+		"nodes.csv":     "name,cores,memory\nn1,1,1GiB\n",
 		"trace.csv":     "submit,duration,cores,tenant\n0,100,1,physics\n0,100,1,students\n",
 	}
 	for _, example := range examples {
