@@ -43,7 +43,7 @@ func newRoot(registry *scheduler.Registry) *cobra.Command {
 	}
 	root.SetVersionTemplate("simctl {{.Version}}\n")
 	root.AddCommand(newRun(registry), newSubmit(registry), newValidate(registry), newInit(), newTrace(), newPolicies(registry), newVersion())
-	root.AddCommand(newCompare())
+	root.AddCommand(newImport(registry), newCompare())
 	requireShell(root)
 	return root
 }
@@ -86,7 +86,7 @@ func oneExperiment(command *cobra.Command, args []string) error {
 }
 
 func completeExperiment(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	return []string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt
+	return []string{"yaml", "yml", "json"}, cobra.ShellCompDirectiveFilterFileExt
 }
 
 func warn(command *cobra.Command, warnings []string) {

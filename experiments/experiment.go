@@ -38,8 +38,11 @@ type Experiment struct {
 }
 
 // Load reads the experiment file at path and every file that it names, and checks
-// them for every combination of the sweep. It writes nothing. The registry has the plug-ins
-// that the file may name. Each of sets is a KEY=VALUE, as the flag --set takes.
+// them for every combination of the sweep. The registry has the plug-ins that the file
+// may name. Each of sets is a KEY=VALUE, as the flag --set takes.
+//
+// The file may also be an experiment of OpenDC's, ending in .json. Load writes nothing,
+// except such a file's inline workloads into the user's cache.
 func Load(ctx context.Context, path string, registry *scheduler.Registry, sets ...string) (*Experiment, error) {
 	e, err := Plan(ctx, path, registry, sets...)
 	if err != nil {
@@ -59,11 +62,11 @@ func Plan(ctx context.Context, path string, registry *scheduler.Registry, sets .
 		return nil, err
 	}
 	return abandonable(ctx, func() (*Experiment, error) {
-		root, err := settings.Read(path)
+		root, warnings, err := readSettings(path)
 		if err != nil {
 			return nil, err
 		}
-		e := &Experiment{path: path, registry: registry}
+		e := &Experiment{path: path, registry: registry, Warnings: warnings}
 		return e, e.plan(ctx, root, overrides)
 	})
 }
