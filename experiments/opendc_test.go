@@ -3,6 +3,7 @@ package experiments_test
 import (
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -190,6 +191,22 @@ func TestOpenDCPathsPreferTheWorkingDirectory(t *testing.T) {
 	for _, path := range []string{"sub/e.json", "sub/mine.json"} { // The second is simctl's own, spelled as JSON.
 		if tasks := configOf(t, loadFile(t, path).Runs[0]).Trace.Tasks; len(tasks) != 2 {
 			t.Errorf("%s has %d tasks, want 2", path, len(tasks))
+		}
+	}
+}
+
+// The task draws 0.25 kWh, in 1970 unless it is moved.
+func TestOpenDCHoldsTheOuterValuesOfCarbon(t *testing.T) {
+	for start, want := range map[string]float64{"": 0.025, "2022-01-01T01:00:00": 0.05, "2030-01-01T00:00:00": 0.1} {
+		study := inline(inlineTask(1, ""))
+		study["e.json"] = strings.NewReplacer(`"hosts"`, `"powerSource": {"carbon": {"type": "named", "name": "grid.csv"}}, "hosts"`,
+			`"tasks"`, `"submissionTime": "`+start+`", "tasks"`).Replace(study["e.json"])
+		study["grid.csv"] = "timestamp,carbon_intensity\n2022-01-01T00:00:00Z,100\n2022-01-01T01:00:00Z,200\n2022-01-01T02:00:00Z,400\n"
+		enterStudy(t, study)
+		for _, path := range []string{"e.json", importTo(t, "e.json")} {
+			if got := totalsOf(t, loadFile(t, path))["carbon_kg"]; math.Abs(got-want) > 1e-9 {
+				t.Errorf("%s from %q: %v kg, want %v", path, start, got, want)
+			}
 		}
 	}
 }

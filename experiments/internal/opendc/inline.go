@@ -12,12 +12,12 @@ import (
 	"github.com/simctl/simctl/trace/native"
 )
 
-// inline stores a workload's tasks as a native trace, and returns the setting for its path.
-func (o *object) inline() *settings.Node {
+// inline stores a workload's tasks as a native trace, and returns the setting for its path, and when they are submitted.
+func (o *object) inline() (*settings.Node, stretch) {
 	place := o.at(o.need("tasks"))
 	tr := o.inlineTrace()
 	if o.err != nil {
-		return scalar(place, "")
+		return scalar(place, ""), unknown
 	}
 	files := map[string][]byte{}
 	for name, write := range native.FolderWriters() {
@@ -27,7 +27,8 @@ func (o *object) inline() *settings.Node {
 	}
 	folder, err := o.Store(files)
 	o.fail(err)
-	return o.pathSetting(place, folder)
+	first := tr.Origin.UnixMilli()
+	return o.pathSetting(place, folder), stretch{first, first + int64(tr.Tasks[len(tr.Tasks)-1].Submit)}
 }
 
 func (o *object) inlineTrace() *trace.Trace {

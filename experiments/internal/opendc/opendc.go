@@ -53,6 +53,7 @@ func Translate(path string, options Options) (*Translation, error) {
 	if t.err != nil {
 		return nil, t.err
 	}
+	t.holdCarbon()
 	for _, o := range t.objects {
 		o.warnOfUnread()
 	}
@@ -80,6 +81,9 @@ type translator struct {
 	warnings []string
 	warned   map[string]bool
 	notes    []string // for the YAML's heading
+
+	carbon    []*settings.Node // the settings that name carbon traces
+	stretches []stretch        // of the workloads, if there is such a setting
 }
 
 func (t *translator) fail(err error) { t.err = cmp.Or(t.err, err) }

@@ -84,6 +84,15 @@ func (t *translator) pathSetting(place input.Place, path string) *settings.Node 
 	return scalar(place, path)
 }
 
+// opened is the inverse of pathSetting.
+func (t *translator) opened(setting *settings.Node) string {
+	path := filepath.FromSlash(setting.Text)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(t.absolute(t.Dir), path)
+}
+
 // absolute resolves links in the working directory, which is how the system reads a leading "..".
 func (t *translator) absolute(path string) string {
 	if filepath.IsAbs(path) {

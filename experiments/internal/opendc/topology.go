@@ -77,6 +77,7 @@ func (o *object) cluster() (cluster *settings.Node, hosts int) {
 	}
 	if key := source.spelled("carbonTracePath", "carbon"); source.has(key) {
 		cluster = cluster.With("carbon", source.file(key))
+		o.carbon = append(o.carbon, cluster.Get("carbon"))
 	}
 	groups := list(o.at(o.need("hosts")))
 	for _, entry := range o.entries("hosts") {

@@ -10,13 +10,16 @@ import (
 func (t *translator) workload(entry *settings.Node) variant {
 	o := t.object(entry)
 	var path *settings.Node
-	label := "inline"
+	label, submitted := "inline", unknown
 	if o.choice("type", "ComputeWorkload", "trace", "inline") == "inline" {
-		path = o.inline()
+		path, submitted = o.inline()
 	} else {
 		path = o.file(o.spelled("pathToFile", "source"))
-		label = stem(path.Text)
+		if label = stem(path.Text); len(t.carbon) > 0 && t.err == nil {
+			submitted = submissions(t.opened(path))
+		}
 	}
+	t.stretches = append(t.stretches, submitted.from(o.text("submissionTime", "")))
 	label = cmp.Or(o.text("name", ""), label)
 	workload, words := mapping(entry.Place).With("path", path), []string{label}
 	if share := o.number("sampleFraction", 1); share < 1 {
