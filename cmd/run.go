@@ -22,6 +22,8 @@ type runFlags struct {
 	out, shard  string
 	sets        []string
 	json, quiet bool
+
+	cpuProfile, memProfile string
 }
 
 func newRun(registry *scheduler.Registry) *cobra.Command {
@@ -33,7 +35,11 @@ func newRun(registry *scheduler.Registry) *cobra.Command {
 		Example:           "  simctl run experiment.yaml\n  simctl run experiment.yaml --out /tmp/try --json\n  simctl run experiment.yaml --set scheduler.placement=BestFit --set seeds=10",
 		Args:              oneExperiment,
 		ValidArgsFunction: completeExperiment,
-		RunE:              func(command *cobra.Command, args []string) error { return f.run(command, args[0], registry) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return profileMemory(f.memProfile, func() error {
+				return profileCPU(f.cpuProfile, func() error { return f.run(command, args[0], registry) })
+			})
+		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.out, "out", "", "write the results into `DIR` (default: results/<name> beside the experiment)")
@@ -44,6 +50,8 @@ func newRun(registry *scheduler.Registry) *cobra.Command {
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
 	flags.BoolVar(&f.quiet, "quiet", false, "print no progress, and no summary unless --json asks for it")
 	flags.BoolVar(&f.Audit, "audit", false, "check each placement against a plain scan, and the invariants (slow; repeats runs that are done)")
+	flags.StringVar(&f.cpuProfile, "cpuprofile", "", "write a profile of the processor's time to `FILE`, for go tool pprof")
+	flags.StringVar(&f.memProfile, "memprofile", "", "write a profile of allocations to `FILE`, for go tool pprof")
 	_ = command.MarkFlagDirname("out") // It fails only for a flag that does not exist.
 	return command
 }
