@@ -36,11 +36,12 @@ type Task struct {
 	// Note is the queue's own, to keep what it likes with the task. It is nil at first.
 	Note any
 
-	placed  []replica // where it is as the plan stands; empty while it waits
-	running bool      // as last committed
-	noted   bool      // scratch for Plan.Commit
-	vacated int       // where Plan.vacated has the places that it last left
-	shape   *Shape    // nil until it is asked for
+	placed  []replica  // where it is as the plan stands; empty while it waits
+	one     [1]replica // holds placed, if that is enough
+	running bool       // as last committed
+	noted   bool       // scratch for Plan.Commit
+	vacated int        // where Plan.vacated has the places that it last left
+	shape   *Shape     // nil until it is asked for
 	shapes  map[shapeKey]*Shape
 }
 
@@ -52,8 +53,12 @@ type replica struct {
 
 // Reset makes t the task fresh, and keeps the memory that t has grown.
 func (t *Task) Reset(fresh *Task) {
-	fresh.placed = t.placed[:0]
+	placed := t.placed[:0]
+	if placed == nil {
+		placed = t.one[:0]
+	}
 	*t = *fresh
+	t.placed = placed
 }
 
 // Total returns the request of all replicas together.

@@ -29,6 +29,7 @@ func (r *run) start(placed *scheduler.Task) {
 
 	t.record.Start = min(t.record.Start, r.now)
 	t.record.Attempts++
+	t.stage.version++
 	t.record.Host = a.Loads[0].Host
 	r.countRunning(t, 1)
 	r.awaitEnd(t)
@@ -36,7 +37,7 @@ func (r *run) start(placed *scheduler.Task) {
 
 func (r *run) awaitEnd(t *task) {
 	t.due = max(t.attempt.End(), r.now)
-	r.finishes.Schedule(t.due, 0, t.stage())
+	r.finishes.Schedule(t.due, 0, t.stage)
 }
 
 // repaced keeps up with an attempt whose pace contention has changed. If its end has moved away,
@@ -50,6 +51,7 @@ func (r *run) repaced(a *meter.Attempt) {
 // finishAttempts completes the tasks whose work is done now.
 func (r *run) finishAttempts() {
 	for f, ok := r.finishes.Due(0); ok; f, ok = r.finishes.Due(0) {
+		r.lookAhead()
 		switch t := r.tasks.at(f); {
 		case t == nil || !t.Placed() || t.due > r.now:
 		case t.attempt.End() > r.now:
@@ -71,7 +73,7 @@ func (r *run) preempt(evicted *scheduler.Task) {
 	t.Preemptible = int(t.record.Preemptions) < r.MaxPreemptions
 	r.beginWait(t)
 	if r.shouldHold(t) {
-		r.deferral.returned = append(r.deferral.returned, t.stage())
+		r.deferral.returned = append(r.deferral.returned, t.stage)
 	}
 }
 

@@ -36,7 +36,7 @@ func (r *run) offer(t *task) {
 	}
 	if t.held = r.shouldHold(t); t.held {
 		d.held++
-		d.releases.Schedule(t.latestStart(), 0, t.stage())
+		d.releases.Schedule(t.latestStart(), 0, t.stage)
 	} else {
 		r.scheduler.Enqueue(&t.Task)
 	}

@@ -30,7 +30,7 @@ func (r *run) pass() {
 // awaitExpiry notes when a task that begins to wait will have waited too long.
 func (r *run) awaitExpiry(t *task) {
 	if r.Policy.MaxWait != nil {
-		r.expiries.Schedule(r.now+*r.Policy.MaxWait, 0, t.stage())
+		r.expiries.Schedule(r.now+*r.Policy.MaxWait, 0, t.stage)
 	}
 }
 

@@ -70,9 +70,10 @@ type run struct {
 	stalled int        // outages in a row while tasks waited and none ran
 	steps   uint       // of work done, to pace poll
 
-	sampler sampler
-	tally   tally
-	summary Summary
+	lookahead lookahead
+	sampler   sampler
+	tally     tally
+	summary   Summary
 	// scratch holds records while the sink has them, so that none is allocated.
 	scratch struct {
 		task    TaskRecord

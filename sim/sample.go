@@ -9,31 +9,11 @@ import (
 // A sampler remembers where the present interval began.
 type sampler struct {
 	last, next units.Time     // next is Never if no samples are wanted
-	read       []meter.Totals // of each host, at last
-	clusters   []reading
+	read       []meter.Totals // of each host at last, if hosts are sampled
+	clusters   []meter.Reading
 	standings  []scheduler.Standing
 	sample     Sample
 	tenant     TenantSample
-}
-
-// A reading is what some hosts did over an interval, and their state at its end.
-type reading struct {
-	meter.Totals
-	cores      units.Millicores
-	up, active int
-	allocated  units.Resources
-}
-
-func (a *reading) add(totals meter.Totals, cores units.Millicores, state meter.State) {
-	a.Totals = a.Plus(totals)
-	a.cores += cores
-	a.allocated = a.allocated.Plus(state.Allocated)
-	if state.Up {
-		a.up++
-	}
-	if state.Loads > 0 {
-		a.active++
-	}
 }
 
 func newSampler(cfg *Config, sink Sink) sampler {
@@ -44,7 +24,7 @@ func newSampler(cfg *Config, sink Sink) sampler {
 		next:      cfg.Interval,
 		read:      make([]meter.Totals, len(cfg.Topology.Hosts)),
 		standings: make([]scheduler.Standing, len(cfg.Trace.Tenants)),
-		clusters:  make([]reading, len(cfg.Topology.Clusters)),
+		clusters:  make([]meter.Reading, len(cfg.Topology.Clusters)),
 	}
 }
 
@@ -60,24 +40,11 @@ func (r *run) sampleBefore(next units.Time) {
 // sample ends an interval.
 func (r *run) sample(at units.Time) {
 	s := &r.sampler
-	clear(s.clusters)
-	for i := range r.Topology.Hosts {
-		host := &r.Topology.Hosts[i]
-		totals, state := r.meter.Read(at, i), r.meter.State(i)
-		interval := totals.Since(s.read[i])
-		s.read[i] = totals
-		s.clusters[host.Cluster].add(interval, host.Capacity.Cores, state)
-		if r.sink.HostSample != nil {
-			var one reading
-			one.add(interval, host.Capacity.Cores, state)
-			r.describe(at, i, host.Cluster, &one, taskCounts{int(state.Loads), r.hosts[i].completed})
-			emit(r, r.sink.HostSample, &s.sample)
-		}
+	if r.sink.HostSample != nil {
+		r.sampleHosts(at)
 	}
-	for i := range s.clusters {
-		r.describe(at, i, i, &s.clusters[i], r.clusters[i])
-		s.sample.TasksWaiting = r.waiting
-		emit(r, r.sink.ClusterSample, &s.sample)
+	if r.sink.ClusterSample != nil {
+		r.sampleClusters(at)
 	}
 	if r.sink.TenantSample != nil {
 		r.sampleTenants(at)
@@ -85,15 +52,38 @@ func (r *run) sample(at units.Time) {
 	s.last, s.next = at, at+r.Interval
 }
 
+func (r *run) sampleHosts(at units.Time) {
+	s := &r.sampler
+	for i := range r.Topology.Hosts {
+		host := &r.Topology.Hosts[i]
+		totals, state := r.meter.Read(at, i), r.meter.State(i)
+		one := meter.Reading{Cores: host.Capacity.Cores}
+		one.Add(totals.Since(s.read[i]), &state)
+		s.read[i] = totals
+		r.describe(at, i, host.Cluster, &one, taskCounts{int(state.Loads), r.hosts[i].completed})
+		emit(r, r.sink.HostSample, &s.sample)
+	}
+}
+
+func (r *run) sampleClusters(at units.Time) {
+	s := &r.sampler
+	r.meter.ReadClusters(at, s.clusters)
+	for i := range s.clusters {
+		r.describe(at, i, i, &s.clusters[i], r.clusters[i])
+		s.sample.TasksWaiting = r.waiting
+		emit(r, r.sink.ClusterSample, &s.sample)
+	}
+}
+
 // describe fills the sampler's record.
-func (r *run) describe(at units.Time, of, cluster int, read *reading, tasks taskCounts) {
+func (r *run) describe(at units.Time, of, cluster int, read *meter.Reading, tasks taskCounts) {
 	span := at - r.sampler.last
 	r.sampler.sample = Sample{
 		Time: at, Of: int32(of),
 		TasksRunning: tasks.running, TasksCompleted: tasks.completed,
-		HostsUp: read.up, HostsActive: read.active, Allocated: read.allocated,
+		HostsUp: read.Up, HostsActive: read.Active, Allocated: read.Allocated,
 		CarbonIntensity: r.meter.Intensity(at, cluster),
-		CPUUtilization:  utilization(read.Usage, read.cores.Float()*float64(span)),
+		CPUUtilization:  utilization(read.Usage, read.Cores.Float()*float64(span)),
 		Power:           units.Watts(read.Joules() / span.Seconds()),
 		Joules:          read.Joules(), CarbonGrams: read.Grams(),
 	}

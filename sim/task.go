@@ -18,23 +18,25 @@ type task struct {
 	attempt meter.Attempt // the one that is running, or else the next; it has loads only while it runs
 	due     units.Time    // when the run next looks whether that has ended
 	held    bool          // back from the scheduler, until carbon is low
+	stage   stage
+	oneLoad [1]meter.Load // holds the attempt's loads, unless it has several hosts
 }
 
-// A stage names a task while it has made so many attempts. An event carries one, stays in
+// A stage names a task until it next starts or ends. An event carries one, stays in
 // its heap if the task moves on, and is then ignored.
-type stage struct{ row, attempts int32 }
-
-func (t *task) stage() stage { return stage{int32(t.Row), t.record.Attempts} }
+type stage struct{ slot, version uint32 }
 
 // A taskPool holds the tasks that are live. It uses those that have ended again, so that
 // memory follows what is in the system and not the length of the trace.
 type taskPool struct {
 	byRow   []*task
-	all     []*task
+	blocks  []*[blockSize]task
 	spare   []*task
 	tenants []scheduler.Tenant
 	cfg     *Config
 }
+
+const blockSize = 256
 
 func newTaskPool(cfg *Config) taskPool {
 	p := taskPool{byRow: make([]*task, len(cfg.Trace.Tasks)), cfg: cfg}
@@ -49,10 +51,7 @@ func newTaskPool(cfg *Config) taskPool {
 // get returns the state of a task that becomes ready now.
 func (p *taskPool) get(now units.Time, source *trace.Task) *task {
 	if len(p.spare) == 0 {
-		block := make([]task, 64)
-		for i := range block {
-			p.all, p.spare = append(p.all, &block[i]), append(p.spare, &block[i])
-		}
+		p.grow()
 	}
 	t := p.spare[len(p.spare)-1]
 	p.spare = p.spare[:len(p.spare)-1]
@@ -71,22 +70,41 @@ func (p *taskPool) get(now units.Time, source *trace.Task) *task {
 	return t
 }
 
+func (p *taskPool) grow() {
+	block := new([blockSize]task)
+	for i := range block {
+		t := &block[i]
+		t.stage.slot, t.attempt.Loads = uint32(len(p.blocks)*blockSize+i), t.oneLoad[:0]
+		p.spare = append(p.spare, t)
+	}
+	p.blocks = append(p.blocks, block)
+}
+
 func (p *taskPool) put(t *task) {
 	p.byRow[t.Row], t.record.Task = nil, nil
+	t.stage.version++
 	p.spare = append(p.spare, t)
 }
 
+func (p *taskPool) in(slot uint32) *task { return &p.blocks[slot/blockSize][slot%blockSize] }
+
 // at returns the task, if it is still at that stage.
 func (p *taskPool) at(s stage) *task {
-	if t := p.byRow[s.row]; t != nil && t.record.Attempts == s.attempts {
+	if t := p.in(s.slot); t.stage == s {
 		return t
 	}
 	return nil
 }
 
 // live returns the tasks that wait or run, by row.
-func (p *taskPool) live() []*task {
-	live := slices.DeleteFunc(slices.Clone(p.all), func(t *task) bool { return t.record.Task == nil })
+func (p *taskPool) live() (live []*task) {
+	for _, block := range p.blocks {
+		for i := range block {
+			if block[i].record.Task != nil {
+				live = append(live, &block[i])
+			}
+		}
+	}
 	slices.SortFunc(live, func(a, b *task) int { return cmp.Compare(a.Row, b.Row) })
 	return live
 }

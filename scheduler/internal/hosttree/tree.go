@@ -1,18 +1,20 @@
 // Package hosttree keeps hosts in order of a key, and finds those with room for a request
 // without visiting the rest.
 //
-// It is a B+ tree in which each branch knows the most room, in each resource, of any host
-// below it. Nodes are wide, so that a step scans adjoining memory, and are freed when
-// empty rather than merged.
+// It is a B+ tree in which each branch bounds the room, in each resource, of the hosts below it.
+// A host that leaves does not lower the bounds; a walk that was misled by one does. Nodes are
+// wide, so that a step scans adjoining memory, and are freed when empty rather than merged.
 package hosttree
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/simctl/simctl/internal/units"
 )
 
-const fanout = 32
+const fanout = 16
 
 // A Tree orders hosts by key, highest first, and equal keys by index.
 type Tree struct {
@@ -20,38 +22,46 @@ type Tree struct {
 	spare  []int32 // nodes that are not in use
 	root   int32
 	height int     // of the root above the leaves
-	filed  []entry // by host: its entry in a leaf
+	leaves []int32 // by host: the node that has it, or absent
 }
 
-// In a leaf, an entry is a host. In a branch it is a child, with the child's most room and,
-// except in the first entry, a key and host that are ahead of or equal to all in the child.
+// In a leaf, an entry is a host. In a branch it is a child, with a bound on its room and,
+// except in the first entry, a rank and host that are ahead of or equal to all in the child.
 type entry struct {
-	key   float64
+	rank  uint64
 	host  int32
 	child int32
 	room  units.Resources
 }
 
-const absent = -1 // in entry.host of Tree.filed
+const absent = -1
+
+// rank turns a key into a number that is the smaller the higher the key is.
+func rank(key float64) uint64 {
+	if key < 0 {
+		return math.Float64bits(key)
+	}
+	return math.MaxInt64 - math.Float64bits(math.Abs(key))
+}
 
 // New returns an empty tree for the hosts 0 to n-1.
 func New(n int) *Tree {
-	t := &Tree{filed: make([]entry, n)}
-	for i := range t.filed {
-		t.filed[i].host = absent
-	}
+	t := &Tree{leaves: slices.Repeat([]int32{absent}, n)}
 	t.root = t.newNode()
 	return t
 }
 
 // Set adds a host, or moves it.
 func (t *Tree) Set(host int32, key float64, room units.Resources) {
-	e := entry{key: key, host: host, room: room}
-	if t.filed[host] == e {
-		return
+	e := entry{rank: rank(key), host: host, room: room}
+	if leaf := t.leaves[host]; leaf != absent {
+		i := t.find(leaf, host)
+		if old := &t.nodes[leaf][i]; old.rank == e.rank && old.room.Covers(room) {
+			old.room = room
+			return
+		}
+		t.takeOut(leaf, i)
 	}
-	t.Delete(host)
-	t.filed[host] = e
 	if right, split := t.insert(t.root, t.height, &e); split {
 		left := t.branchTo(t.root)
 		t.root = t.newNode()
@@ -62,12 +72,27 @@ func (t *Tree) Set(host int32, key float64, room units.Resources) {
 
 // Delete removes a host, if it is there.
 func (t *Tree) Delete(host int32) {
-	e := &t.filed[host]
-	if e.host == absent {
+	if leaf := t.leaves[host]; leaf != absent {
+		t.takeOut(leaf, t.find(leaf, host))
+		t.leaves[host] = absent
+	}
+}
+
+// find returns where a host is in its leaf.
+func (t *Tree) find(leaf, host int32) (i int) {
+	for entries := t.nodes[leaf]; entries[i].host != host; {
+		i++
+	}
+	return i
+}
+
+// takeOut removes a leaf's entry, and the nodes that this leaves empty.
+func (t *Tree) takeOut(leaf int32, i int) {
+	if entries := t.nodes[leaf]; len(entries) > 1 {
+		t.nodes[leaf] = append(entries[:i], entries[i+1:]...)
 		return
 	}
-	t.remove(t.root, t.height, e)
-	e.host = absent
+	t.remove(t.root, t.height, t.nodes[leaf][i])
 	for t.height > 0 && len(t.nodes[t.root]) == 1 {
 		t.spare = append(t.spare, t.root)
 		t.root = t.nodes[t.root][0].child
@@ -91,6 +116,8 @@ func (t *Tree) walk(node int32, height int, request units.Resources, visit func(
 			}
 		case !t.walk(e.child, height-1, request, visit):
 			return false
+		default:
+			e.room = mostRoom(t.nodes[e.child])
 		}
 	}
 	return true
@@ -106,54 +133,54 @@ func (t *Tree) insert(node int32, height int, e *entry) (right entry, split bool
 			return right, false
 		}
 		branch.room = mostRoom(t.nodes[branch.child])
+	} else {
+		t.leaves[e.host] = node
 	}
-	entries := slices.Insert(t.nodes[node], i, added)
-	t.nodes[node] = entries
+	entries := t.nodes[node][:len(t.nodes[node])+1]
+	copy(entries[i+1:], entries[i:])
+	t.nodes[node], entries[i] = entries, added
 	if len(entries) < fanout {
 		return right, false
 	}
 	half := t.newNode()
 	t.nodes[node], t.nodes[half] = entries[:fanout/2], append(t.nodes[half], entries[fanout/2:]...)
+	if height == 0 {
+		for _, moved := range t.nodes[half] {
+			t.leaves[moved.host] = half
+		}
+	}
 	return t.branchTo(half), true
 }
 
-// remove deletes e from below node, and reports whether the node's most room may have shrunk.
-func (t *Tree) remove(node int32, height int, e *entry) (shrunk bool) {
+// remove deletes e from below node, and reports whether that leaves the node empty.
+func (t *Tree) remove(node int32, height int, e entry) (empty bool) {
 	entries := t.nodes[node]
-	i := after(entries, height, e) - 1
+	i := after(entries, height, &e) - 1
 	if height > 0 {
-		branch := &entries[i]
-		if !t.remove(branch.child, height-1, e) {
+		if !t.remove(entries[i].child, height-1, e) {
 			return false
 		}
-		if below := t.nodes[branch.child]; len(below) > 0 {
-			before := branch.room
-			branch.room = mostRoom(below)
-			return branch.room != before
-		}
-		t.spare = append(t.spare, branch.child)
+		t.spare = append(t.spare, entries[i].child)
 	}
 	t.nodes[node] = slices.Delete(entries, i, i+1)
-	return true
+	return len(entries) == 1
 }
 
 // after returns the index of the first entry that comes after e. In a branch it is at least 1.
+// It counts them all, by subtraction: a binary search would have the processor guess, and wait for each read.
 func after(entries []entry, height int, e *entry) int {
-	low, high := min(height, 1), len(entries)
-	for low < high {
-		mid := (low + high) / 2
-		if m := &entries[mid]; m.key > e.key || m.key == e.key && m.host <= e.host {
-			low = mid + 1
-		} else {
-			high = mid
-		}
+	rank, host, later := e.rank, uint64(e.host), uint64(0)
+	for i := min(height, 1); i < len(entries); i++ {
+		_, borrow := bits.Sub64(host, uint64(entries[i].host), 0)
+		_, borrow = bits.Sub64(rank, entries[i].rank, borrow)
+		later += borrow
 	}
-	return low
+	return len(entries) - int(later)
 }
 
 func (t *Tree) branchTo(node int32) entry {
 	entries := t.nodes[node]
-	return entry{key: entries[0].key, host: entries[0].host, child: node, room: mostRoom(entries)}
+	return entry{rank: entries[0].rank, host: entries[0].host, child: node, room: mostRoom(entries)}
 }
 
 func mostRoom(entries []entry) units.Resources {

@@ -19,7 +19,7 @@ type contention struct {
 // A contender is what contention keeps of a host.
 type contender struct {
 	loads   []*Load
-	peaks   [processors]runningSum
+	peaks   [processors]runningSum[units.MHz]
 	timer   units.Time
 	slowing bool // some load's share is below 1
 	dirty   bool

@@ -17,9 +17,12 @@ type host struct {
 	grid   *grid
 	step   int32 // of grid, at since
 
+	cluster int32
+	sampled Totals // when the clusters were last read, unless it is resting
+
 	State
 	*topology.Spec
-	steady  [processors]runningSum // the demand of the loads that do not vary
+	steady  [processors]runningSum[units.MHz] // the demand of the loads that do not vary
 	varying []*Load
 
 	// perMillicore is the running total of energy divided by the cores that were allocated at the
@@ -33,17 +36,17 @@ type host struct {
 
 // A runningSum is exactly zero whenever its terms are, whatever it has held. A square
 // root would make much of the least rounding there.
-type runningSum struct {
-	sum   units.MHz
+type runningSum[T ~float64] struct {
+	sum   T
 	terms int // that are not zero
 }
 
 // add counts a term in, or with a sign of -1 out again.
-func (s *runningSum) add(term units.MHz, sign int) {
+func (s *runningSum[T]) add(term T, sign int) {
 	if term == 0 {
 		return
 	}
-	s.sum += term * units.MHz(sign)
+	s.sum += term * T(sign)
 	if s.terms += sign; s.terms == 0 {
 		s.sum = 0
 	}

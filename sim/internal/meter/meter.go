@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/sim/internal/prefetch"
 	"github.com/simctl/simctl/topology"
 	"github.com/simctl/simctl/trace"
 )
@@ -14,7 +15,9 @@ import (
 // A Meter measures every host of a run. The times that it is given must not go back.
 type Meter struct {
 	hosts      []host
-	grids      []*grid // by cluster
+	clusters   []cluster
+	awake      []uint64   // a bit for each host that is not resting; see cluster
+	sampled    units.Time // when the clusters were last read
 	script     script
 	contention *contention // nil if it is ignored
 	gauges     Gauges
@@ -37,17 +40,19 @@ type Gauges struct {
 // New returns a meter at time zero, with every host up and idle. With slow, an overloaded
 // host slows its attempts.
 func New(topo *topology.Topology, tr *trace.Trace, checkpoints Checkpoints, slow bool) *Meter {
-	m := &Meter{hosts: make([]host, len(topo.Hosts)), script: script{tr, checkpoints}}
+	m := &Meter{hosts: make([]host, len(topo.Hosts)), awake: make([]uint64, (len(topo.Hosts)+63)/64), script: script{tr, checkpoints}}
 	if slow {
 		m.contention = &contention{hosts: make([]contender, len(topo.Hosts))}
 	}
 	for _, c := range topo.Clusters {
-		m.grids = append(m.grids, newGrid(c.Carbon, tr.Origin))
+		m.clusters = append(m.clusters, cluster{grid: newGrid(c.Carbon, tr.Origin)})
 	}
 	for i, spec := range topo.Hosts {
 		h := &m.hosts[i]
-		h.Spec, h.grid, h.Up = spec.Spec, m.grids[spec.Cluster], true
+		h.Spec, h.cluster, h.grid, h.Up = spec.Spec, int32(spec.Cluster), m.clusters[spec.Cluster].grid, true
 		m.close(h)
+		m.clusters[h.cluster].cores += h.Capacity.Cores
+		m.clusters[h.cluster].rest(h, 1)
 	}
 	return m
 }
@@ -55,6 +60,7 @@ func New(topo *topology.Topology, tr *trace.Trace, checkpoints Checkpoints, slow
 // open readies a host for a change at now, which close ends.
 func (m *Meter) open(now units.Time, index int32) *host {
 	h := &m.hosts[index]
+	m.wake(index)
 	h.settle(now, &m.script)
 	m.count(h, -1)
 	return h
@@ -130,6 +136,9 @@ func (m *Meter) SetUp(now units.Time, index int32, up bool) {
 	m.close(h)
 }
 
+// Prefetch readies a host that is about to change; see package prefetch.
+func (m *Meter) Prefetch(index int32) byte { return prefetch.Value(&m.hosts[index]) }
+
 // Gauges returns the present state of all hosts together.
 func (m *Meter) Gauges() *Gauges { return &m.gauges }
 
@@ -138,7 +147,7 @@ func (m *Meter) State(index int) State { return m.hosts[index].State }
 
 // Intensity returns a cluster's carbon intensity at a time, in g/kWh.
 func (m *Meter) Intensity(now units.Time, cluster int) float64 {
-	g := m.grids[cluster]
+	g := m.clusters[cluster].grid
 	return g.intensity[g.step(now)]
 }
 
