@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -27,9 +29,20 @@ const (
 
 // Main runs the command in os.Args with the registry's plug-ins, and exits.
 func Main(registry *scheduler.Registry) {
+	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the process at once.
 	os.Exit(execute(ctx, newRoot(registry)))
+}
+
+// delayFirstCollection lets the heap reach 64 MiB, in place of 4, before garbage is first
+// collected. A small run would otherwise collect six times while its trace is being read.
+func delayFirstCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	usual := debug.SetGCPercent(1600)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 func newRoot(registry *scheduler.Registry) *cobra.Command {

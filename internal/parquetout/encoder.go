@@ -122,6 +122,7 @@ func propertiesOf[R any](columns []Column[R]) *parquet.WriterProperties {
 	options := []parquet.WriterProperty{
 		parquet.WithRootRepetition(parquet.Repetitions.Required),
 		parquet.WithCompression(compress.Codecs.Snappy),
+		parquet.WithAllocator(&recycled),
 		parquet.WithStats(false),
 		parquet.WithBatchSize(batchRows),
 		parquet.WithDataPageSize(pageBytes),
