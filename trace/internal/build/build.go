@@ -76,7 +76,7 @@ func newBuilder(file string, rows int) *Builder {
 	return &Builder{
 		file:      file,
 		blank:     Blank,
-		tasks:     make([]trace.Task, 0, rows),
+		tasks:     large[trace.Task](rows),
 		tenantOf:  map[string]int32{},
 		selectors: map[string]*label.Selector{},
 		detailsOf: map[Extras]*trace.Details{},

@@ -39,10 +39,11 @@ func (b *Builder) ReadFragments(path string, fields FragmentFields, stray func(i
 	id, duration, cpu, gpu := r.Need(fields.ID), r.Need(fields.Duration), r.Need(fields.CPU), r.Column(fields.GPU)
 	f := &b.fragments
 	// What merging leaves unused is never touched, and so takes no memory.
-	f.list, f.listed = make([]trace.Fragment, 0, r.SizeHint()), make([]bool, len(b.tasks))
+	f.list, f.listed = large[trace.Fragment](r.SizeHint()), make([]bool, len(b.tasks))
 	row := int32(-1)
 	for r.Next() {
-		if row < 0 || !id.Repeats() {
+		first := row < 0 || !id.Repeats() // of the task's rows in a stretch, or in a batch
+		if first {
 			if row, err = b.find(id.Text(), row); err != nil {
 				return err
 			}
@@ -60,6 +61,10 @@ func (b *Builder) ReadFragments(path string, fields FragmentFields, stray func(i
 		}
 		t := &b.tasks[row]
 		f.add(t, trace.Fragment{Duration: duration.Duration(), CPU: cpu.MHz()}, gpuUsage)
+		if first && gpu == nil && f.endsWith(t) {
+			durations := duration.DurationsAhead(id.RepeatsAhead())
+			r.Skip(f.extend(t, durations, cpu.MHzAhead(len(durations))))
+		}
 		if t.Duration > units.MaxTime || len(f.list) == math.MaxInt32 {
 			duration.Check(errors.New("the fragments are past the limit of 1000 years for a task, or two billion in all"))
 		}
@@ -103,6 +108,31 @@ func (f *fragments) add(t *trace.Task, next trace.Fragment, gpu units.MHz) {
 	}
 	f.owners[len(f.owners)-1].n++
 	t.Fragments = trace.Range{From: t.Fragments.From + 1, To: uint32(len(f.list))}
+}
+
+// endsWith reports whether the latest fragment is t's.
+func (f *fragments) endsWith(t *trace.Task) bool {
+	return len(f.list) > 0 && int(t.Fragments.To) == len(f.list)
+}
+
+// extend does as add would with the following rows of t, whose fragment is the latest.
+// It returns how many it took: none after one that reaches a limit.
+func (f *fragments) extend(t *trace.Task, durations []int64, rates []float64) (rows int) {
+	list, total := f.list, t.Duration
+	for ; rows < len(rates) && total <= units.MaxTime && len(list) < math.MaxInt32; rows++ {
+		next := trace.Fragment{Duration: units.Time(durations[rows]), CPU: units.MHz(rates[rows])}
+		total += next.Duration
+		if last := &list[len(list)-1]; last.CPU == next.CPU {
+			last.Duration += next.Duration
+		} else if next.Duration > 0 {
+			list = append(list, next)
+		}
+	}
+	added := uint32(len(list) - len(f.list))
+	f.owners[len(f.owners)-1].n += added
+	f.list, t.Duration = list, total
+	t.Fragments = trace.Range{From: t.Fragments.From + added, To: uint32(len(list))}
+	return rows
 }
 
 // group brings each task's fragments together and sets its range.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/simctl/simctl/internal/table"
+	"github.com/simctl/simctl/trace"
 )
 
 // New returns a Builder for a file of about so many rows, in a format that has no
@@ -84,7 +85,7 @@ func (b *Builder) configure(o Options) error {
 }
 
 func (b *Builder) attach(r *table.Reader, o Options, fields []table.Field) {
-	b.table, b.tasks = r, slices.Grow(b.tasks, r.SizeHint())
+	b.table, b.tasks = r, large[trace.Task](r.SizeHint())
 	for _, c := range columns {
 		own := func(f table.Field) bool { return f.Role == c.name || f.Role == "" && f.Name == c.name }
 		if _, ok := o.Columns[c.name]; ok && !slices.ContainsFunc(fields, own) {
