@@ -3,8 +3,8 @@
 package main
 
 import (
+	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -33,29 +33,56 @@ func TestAFailedCommandShowsWhatItPrinted(t *testing.T) {
 	}
 }
 
-func TestCompletedTasksComeFromTheRecords(t *testing.T) {
-	got, err := completedTasks(fstest.MapFS{
-		"runs/r1.json": {Data: []byte(`{"summary": {"tasks": 9, "completed": 3}}`)},
-		"runs/r2.json": {Data: []byte(`{"summary": {"tasks": 9, "completed": 4}}`)},
+func TestWorkComesFromTheRecords(t *testing.T) {
+	got, err := readWork(fstest.MapFS{
+		"runs/r1.json": {Data: []byte(`{"summary": {"tasks": 9, "completed": 3, "energy_kwh": 1.5}}`)},
+		"runs/r2.json": {Data: []byte(`{"summary": {"tasks": 9, "completed": 4, "energy_kwh": 2}}`)},
 	})
-	if got != 7 || err != nil {
-		t.Errorf("got %d, %v; want 7", got, err)
+	if want := (work{7, 3.5}); got != want || err != nil {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestOtherWorkDoesNotMatch(t *testing.T) {
+	for other, want := range map[work]bool{{10, 1000.5}: true, {9, 1000}: false, {10, 1002}: false, {10, 998}: false} {
+		if got := other.matches(work{10, 1000}); got != want {
+			t.Errorf("%v: got %v", other, got)
+		}
 	}
 }
 
 func TestAMisspeltWorkloadGetsASuggestion(t *testing.T) {
-	if _, err := choose([]string{"surf-weak"}); err == nil || !strings.Contains(err.Error(), `"surf-week"`) {
+	if _, _, err := choose([]string{"surf-weak"}); err == nil || !strings.Contains(err.Error(), `"surf-week"`) {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestReportGivesRatios(t *testing.T) {
-	var out strings.Builder
-	if err := report(&out, []result{{"w", cost{0.25, 100}, cost{10, 400}}}); err != nil {
+func TestAWorkloadAloneGetsJustItsComparison(t *testing.T) {
+	chosen, work, err := choose([]string{"mixed-1k"})
+	if err != nil || len(chosen) != 1 || chosen[0].name != "workloads" || len(work) != 1 || work[0] != mixed1k {
+		t.Errorf("got %v, %v, %v", chosen, work, err)
+	}
+}
+
+func TestATableReplacesItsOwnPlaceOnly(t *testing.T) {
+	found := newTable("Once.", "Ratio", "Target")
+	found.add(ratio(5, 2), atMost(2, 2.5))
+	const first = "<!-- bench a -->\nkept\n<!-- end -->\n<!-- bench b -->\n"
+	got, err := found.replace(first+"old\n<!-- end -->\nrest", "b")
+	want := first + "| Ratio | Target |\n|---|---|\n| 2.50 | at most 2, **missed** |\n\nOnce.\n<!-- end -->\nrest"
+	if got != want || err != nil {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestTheManualHasAPlaceForEverySection(t *testing.T) {
+	page, err := os.ReadFile("../docs/speed.md")
+	if err != nil {
 		t.Fatal(err)
 	}
-	_, row, _ := strings.Cut(out.String(), "\n")
-	if want := "w 0.250 s 10.0 s 40.0 100 MiB 400 MiB 25%"; !slices.Equal(strings.Fields(row), strings.Fields(want)) {
-		t.Errorf("got %q, want %q", row, want)
+	for _, s := range sections {
+		if _, err := (table{}).replace(string(page), s.name); err != nil {
+			t.Error(err)
+		}
 	}
 }

@@ -2,44 +2,30 @@
 
 package main
 
-import (
-	"fmt"
-	"io"
-	"slices"
-	"text/tabwriter"
-)
-
 var contentionCases = []struct {
-	name   string
-	sets   []string
-	target float64 // for the time under slow, over that under ignore
+	name     string
+	settings []string
+	target   float64 // for the time under slow, over that under ignore
 }{
-	{"surf-week", nil, 2},
-	{"half the hosts, VCpu ratio 2", []string{"topology.clusters.main.hosts.std.count=139", "scheduler.placement.filters.VCpu.ratio=2"}, 10},
+	{"`surf-week`", nil, 2},
+	{"On half the hosts, with a `VCpu` ratio of 2", []string{"topology.clusters.main.hosts.std.count=139", "scheduler.placement.filters.VCpu.ratio=2"}, 10},
 }
 
-// benchContention times surf-week under both kinds of contention, taking turns.
-func benchContention(out io.Writer, s simctl, rounds int) error {
-	week, err := choose([]string{"surf-week"})
+// contention times surf-week under both kinds of contention.
+func (b *bench) contention() (table, error) {
+	t := newTable("Each time is "+medianOf(b.runs)+".", "Case", "`ignore`", "`slow`", "Ratio", "Target")
+	week, err := b.job(surfWeek)
 	if err != nil {
-		return err
+		return t, err
 	}
-	fmt.Fprintf(out, "Whole process, median of %d.\n\n", rounds)
-	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "case\tignore\tslow\tratio\ttarget")
 	for _, c := range contentionCases {
-		costs := map[string][]cost{}
-		for range rounds {
-			for _, kind := range []string{"ignore", "slow"} {
-				spent, err := s.run(week[0], slices.Concat(c.sets, []string{"contention=" + kind})...)
-				if err != nil {
-					return fmt.Errorf("%s, %s: %w", c.name, kind, err)
-				}
-				costs[kind] = append(costs[kind], spent)
-			}
+		j := week.with(c.settings...)
+		costs, err := b.medians(b.runs, j.with("contention=ignore"), j.with("contention=slow"))
+		if err != nil {
+			return t, err
 		}
-		ignore, slow := median(costs["ignore"]).seconds, median(costs["slow"]).seconds
-		fmt.Fprintf(table, "%s\t%.2f s\t%.2f s\t%.1f\t%g\n", c.name, ignore, slow, slow/ignore, c.target)
+		ignore, slow := costs[0].seconds, costs[1].seconds
+		t.add(c.name, seconds(ignore), seconds(slow), ratio(slow, ignore), atMost(c.target, slow/ignore))
 	}
-	return table.Flush()
+	return t, nil
 }

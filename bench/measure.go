@@ -18,10 +18,12 @@ type cost struct {
 	peakMiB float64 // resident
 }
 
+func (c cost) String() string { return seconds(c.seconds) + ", " + mebibytes(c.peakMiB) }
+
 // measure runs any command. What it prints is shown only if it fails.
 //
 // Linux starts a child's peak at its parent's size, so this program must stay small:
-// it links neither the simulator nor Arrow.
+// it links neither the simulator nor Arrow, and leaves what needs them to probe.
 func measure(cmd *exec.Cmd) (cost, error) {
 	var printed bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &printed, &printed

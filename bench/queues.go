@@ -5,27 +5,13 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
-	"text/tabwriter"
 )
 
-// mixed is the mixed workload on 1,000 hosts. It lacks the number of tasks, their arrivals, and the scheduler.
-const mixed = `
-topology: {clusters: [{name: main, hosts: [{name: std, count: 1000, cores: 64, memory: 256GiB}]}]}
-workload:
-  generate:
-    tasks: %d
-    %s
-    duration: {distribution: lognormal, median: 30m, sigma: 1}
-    cores: {values: [1, 2, 4, 8, 16], weights: [35, 30, 20, 10, 5]}
-    memory_per_core: [1GiB, 2GiB, 4GiB, 8GiB]
-    utilization: 0.6
-    priority: [0, 1, 2]
-    tenants: 50
-scheduler: {%s}
-`
+// queueExperiment is the mixed workload with priorities and tenants. It lacks the number of hosts
+// and of tasks, their arrivals, and the scheduler.
+const queueExperiment = mixedTopology +
+	"workload: {generate: {tasks: %d, %s, priority: [0, 1, 2], tenants: 50, " + mixedTasks + "}}\nscheduler: {%s}\n"
 
 // A queueCase is a scheduler on the mixed workload: by default 100,000 tasks at 120% load.
 type queueCase struct {
@@ -65,7 +51,7 @@ var casesWithoutPeriod = []queueCase{
 func (c queueCase) size() int { return cmp.Or(c.tasks, 100_000) }
 
 func (c queueCase) experiment() []byte {
-	text := fmt.Appendf(nil, mixed, c.size(), cmp.Or(c.arrivals, "load: 1.2"), c.scheduler)
+	text := fmt.Appendf(nil, queueExperiment, mixed1k.mixedHosts, c.size(), cmp.Or(c.arrivals, "load: 1.2"), c.scheduler)
 	tenants := func(count int, terms string) {
 		text = append(text, "tenants:\n"...)
 		for i := range count {
@@ -81,34 +67,25 @@ func (c queueCase) experiment() []byte {
 	return text
 }
 
-// benchQueues times each case, and sets it against another.
-func benchQueues(out io.Writer, s simctl, cases []queueCase, rounds int) error {
-	path := filepath.Join(s.scratch, "mixed.yaml")
-	costs := map[string][]cost{}
-	for range rounds {
-		for _, c := range cases {
-			if err := os.WriteFile(path, c.experiment(), 0o666); err != nil {
-				return err
-			}
-			spent, err := s.complete(path, c.size())
-			if err != nil {
-				return fmt.Errorf("%s: %w", c.name, err)
-			}
-			fmt.Fprintf(os.Stderr, "%s: %.2f s\n", c.name, spent.seconds)
-			costs[c.name] = append(costs[c.name], spent)
+// queues times each case, and sets it against another.
+func (b *bench) queues(cases []queueCase) (table, error) {
+	t := newTable("Each figure is "+medianOf(b.runs)+".", "Queue", "Time", "Peak memory", "Against", "Ratio", "Target")
+	jobs := make([]job, len(cases))
+	for i, c := range cases {
+		jobs[i] = job{experiment: b.path(c.name + ".yaml"), tasks: c.size()}
+		if err := os.WriteFile(jobs[i].experiment, c.experiment(), 0o666); err != nil {
+			return t, err
 		}
 	}
-
-	fmt.Fprintf(out, "Whole process, median of %d.\n\n", rounds)
-	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	fmt.Fprintln(table, "queue\ttime\tmemory\tagainst\tratio\ttarget")
-	for _, c := range cases {
-		spent, target := median(costs[c.name]), ""
-		if c.target > 0 {
-			target = fmt.Sprint(c.target)
-		}
-		fmt.Fprintf(table, "%s\t%.2f s\t%.0f MiB\t%s\t%.1f\t%s\n",
-			c.name, spent.seconds, spent.peakMiB, c.against, spent.seconds/median(costs[c.against]).seconds, target)
+	costs, err := b.medians(b.runs, jobs...)
+	if err != nil {
+		return t, err
 	}
-	return table.Flush()
+	times := map[string]float64{}
+	for i, c := range cases {
+		times[c.name] = costs[i].seconds
+		factor := times[c.name] / times[c.against]
+		t.add(c.name, seconds(costs[i].seconds), mebibytes(costs[i].peakMiB), c.against, fmt.Sprintf("%.1f", factor), atMost(c.target, factor))
+	}
+	return t, nil
 }

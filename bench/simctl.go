@@ -3,70 +3,124 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 )
 
-// simctl runs workloads with a build of the checkout.
-type simctl struct {
-	executable, scratch, shared string
+const module = "github.com/simctl/simctl"
+
+// build puts simctl and probe in the scratch folder.
+func (b *bench) build() error {
+	_, err := measure(exec.Command("go", "build", "-o", b.scratch, module+"/cmd/simctl", module+"/bench/probe"))
+	return err
 }
 
-func buildSimctl(scratch, shared string) (simctl, error) {
-	s := simctl{filepath.Join(scratch, "simctl"), scratch, shared}
-	_, err := measure(exec.Command("go", "build", "-o", s.executable, "github.com/simctl/simctl/cmd/simctl"))
-	return s, err
-}
+// path returns the path of a file in the scratch folder.
+func (b *bench) path(name string) string { return filepath.Join(b.scratch, name) }
 
-func (s simctl) run(w workload, sets ...string) (cost, error) {
-	return s.complete(filepath.Join(s.shared, "reference", "speed", w.name+".yaml"), w.completed, sets...)
-}
-
-// complete times an experiment into a fresh results folder, and checks that it completed so many tasks.
-func (s simctl) complete(experiment string, tasks int, sets ...string) (cost, error) {
-	out, err := os.MkdirTemp(s.scratch, "results")
+// probe runs the program of that name, and decodes what it prints into answer.
+func (b *bench) probe(answer any, args ...string) error {
+	var complaint bytes.Buffer
+	command := exec.Command(b.path("probe"), args...)
+	command.Stderr = &complaint
+	text, err := command.Output()
 	if err != nil {
-		return cost{}, err
+		return fmt.Errorf("%s: %w\n%s", command, err, &complaint)
 	}
-	args := []string{"run", experiment, "--out", out}
-	for _, set := range sets {
-		args = append(args, "--set", set)
-	}
-	c, err := measure(exec.Command(s.executable, args...))
-	if err != nil {
-		return cost{}, err
-	}
-	completed, err := completedTasks(os.DirFS(out))
-	if err != nil {
-		return cost{}, err
-	}
-	if completed != tasks {
-		return cost{}, fmt.Errorf("simctl completed %d tasks, not %d", completed, tasks)
-	}
-	return c, os.RemoveAll(out)
+	return json.Unmarshal(text, answer)
 }
 
-// completedTasks adds up the tasks that the runs in a results folder completed.
-func completedTasks(results fs.FS) (int, error) {
+// A job is one invocation of simctl run.
+type job struct {
+	experiment string
+	tasks      int // that it must complete, over all its runs, for its time to count
+	flags      []string
+}
+
+// with returns j with more settings, each as KEY=VALUE.
+func (j job) with(settings ...string) job {
+	j.flags = slices.Clone(j.flags)
+	for _, setting := range settings {
+		j.flags = append(j.flags, "--set", setting)
+	}
+	return j
+}
+
+// work is what some runs did, in all.
+type work struct {
+	Completed int
+	KWh       float64
+}
+
+// once times a job into a fresh results folder.
+func (b *bench) once(j job) (cost, work, error) {
+	out, err := os.MkdirTemp(b.scratch, "results")
+	if err != nil {
+		return cost{}, work{}, err
+	}
+	spent, err := measure(exec.Command(b.path("simctl"), append([]string{"run", j.experiment, "--out", out}, j.flags...)...))
+	if err != nil {
+		return cost{}, work{}, err
+	}
+	done, err := readWork(os.DirFS(out))
+	if err != nil {
+		return cost{}, work{}, err
+	}
+	if done.Completed != j.tasks {
+		return cost{}, work{}, fmt.Errorf("%s %q: simctl completed %d tasks, not %d", j.experiment, j.flags, done.Completed, j.tasks)
+	}
+	fmt.Fprintf(os.Stderr, "simctl %s %v: %v\n", filepath.Base(j.experiment), j.flags, spent)
+	return spent, done, os.RemoveAll(out)
+}
+
+// medians times the jobs, taking turns so that a slow spell of the machine falls on all alike.
+func (b *bench) medians(rounds int, jobs ...job) ([]cost, error) {
+	costs := make([][]cost, len(jobs))
+	for range rounds {
+		for i, j := range jobs {
+			spent, _, err := b.once(j)
+			if err != nil {
+				return nil, err
+			}
+			costs[i] = append(costs[i], spent)
+		}
+	}
+	medians := make([]cost, len(jobs))
+	for i := range jobs {
+		medians[i] = median(costs[i])
+	}
+	return medians, nil
+}
+
+// readWork adds up the runs in a results folder.
+func readWork(results fs.FS) (work, error) {
 	paths, err := fs.Glob(results, "runs/*.json")
 	if err != nil {
-		return 0, err
+		return work{}, err
 	}
-	total := 0
+	var total work
 	for _, path := range paths {
 		text, err := fs.ReadFile(results, path)
 		if err != nil {
-			return 0, err
+			return work{}, err
 		}
-		var record struct{ Summary struct{ Completed int } }
+		var record struct {
+			Summary struct {
+				Completed int
+				KWh       float64 `json:"energy_kwh"`
+			}
+		}
 		if err := json.Unmarshal(text, &record); err != nil {
-			return 0, fmt.Errorf("%s: %w", path, err)
+			return work{}, fmt.Errorf("%s: %w", path, err)
 		}
-		total += record.Summary.Completed
+		total.Completed += record.Summary.Completed
+		total.KWh += record.Summary.KWh
 	}
 	return total, nil
 }

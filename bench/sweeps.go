@@ -4,11 +4,9 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"text/tabwriter"
 )
 
 // surfSweep is three policies by ten seeds, with failures. It lacks the trace's path.
@@ -23,15 +21,12 @@ seeds: 10
 sweep: {scheduler.placement: [Mem, BestFit, Random]}
 `
 
-// benchSweeps measures how a sweep scales with cores, with runs, and with what is done already.
-func benchSweeps(out io.Writer, s simctl, rounds int) error {
-	trace, err := filepath.Abs(filepath.Join(s.shared, "data", "opendc", "surf-week"))
-	if err != nil {
-		return err
-	}
-	surf := filepath.Join(s.scratch, "surf.yaml")
+// sweeps measures how a sweep scales with cores, with runs, and with what is done already.
+func (b *bench) sweeps() (table, error) {
+	t := newTable("Each figure is "+medianOf(b.runs)+".", "Measure", "Figure", "Against", "Ratio", "Target")
+	trace, surf := filepath.Join(b.shared, "data", "opendc", "surf-week"), b.path("surf.yaml")
 	if err := os.WriteFile(surf, fmt.Appendf(nil, surfSweep, trace), 0o666); err != nil {
-		return err
+		return t, err
 	}
 	small := filepath.Join("examples", "first", "experiment.yaml")
 	steps := []struct {
@@ -46,33 +41,30 @@ func benchSweeps(out io.Writer, s simctl, rounds int) error {
 		{"1,000 runs", "0,1", "many", 1000, []string{small, "--set", "seeds=1000"}},
 	}
 	costs := map[string][]cost{}
-	results := filepath.Join(s.scratch, "results")
-	for range rounds {
+	results := b.path("results")
+	for range b.runs {
 		for _, step := range steps {
 			folder := filepath.Join(results, step.folder)
-			c, err := measure(exec.Command("taskset", append([]string{"-c", step.cores, s.executable, "run", "--out", folder}, step.args...)...))
+			c, err := measure(exec.Command("taskset", append([]string{"-c", step.cores, b.path("simctl"), "run", "--out", folder}, step.args...)...))
 			if err != nil {
-				return err
+				return t, err
 			}
 			if records, err := os.ReadDir(filepath.Join(folder, "runs")); err != nil || len(records) != step.runs {
-				return fmt.Errorf("%s: simctl finished %d runs, not %d", step.name, len(records), step.runs)
+				return t, fmt.Errorf("%s: simctl finished %d runs, not %d", step.name, len(records), step.runs)
 			}
 			costs[step.name] = append(costs[step.name], c)
 		}
 		if err := os.RemoveAll(results); err != nil {
-			return err
+			return t, err
 		}
 	}
 
-	fmt.Fprintf(out, "Whole process, median of %d.\n\n", rounds)
-	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	row := func(name, format string, figure, against float64) {
-		fmt.Fprintf(table, "%s\t"+format+"\t"+format+"\t%.2f\n", name, figure, against, figure/against)
+	row := func(name string, format func(float64) string, figure, against, target float64) {
+		t.add(name, format(figure), format(against), ratio(figure, against), atMost(target, figure/against))
 	}
 	of := func(step string) cost { return median(costs[step]) }
-	fmt.Fprintln(table, "sweep\tfigure\tagainst\tratio")
-	row("two cores against one", "%.2f s", of("two cores").seconds, of("one core").seconds)
-	row("rerun against first run", "%.2f s", of("rerun").seconds, of("two cores").seconds)
-	row("1,000 small runs against 10", "%.0f MiB", of("1,000 runs").peakMiB, of("10 runs").peakMiB)
-	return table.Flush()
+	row("Time on two cores, against one", seconds, of("two cores").seconds, of("one core").seconds, 0.6)
+	row("Time of a rerun with nothing to do, against the first run", seconds, of("rerun").seconds, of("two cores").seconds, 0.1)
+	row("Peak memory of 1,000 small runs, against 10", mebibytes, of("1,000 runs").peakMiB, of("10 runs").peakMiB, 2)
+	return t, nil
 }
