@@ -64,7 +64,7 @@ func TestTheHeapAgreesWithASortedList(t *testing.T) {
 		var list []event
 		for id := 0; id < 1000 || len(list) > 0; id++ {
 			if id < 1000 && (len(list) == 0 || rng.IntN(3) > 0) {
-				added := event{e.Now() + units.Time(rng.IntN(20)), Phase(rng.IntN(4)), id}
+				added := event{e.Now() + units.Time(rng.IntN(1<<seed)), Phase(rng.IntN(4)), id}
 				e.Schedule(added.at, added.phase, added)
 				list = append(list, added)
 				slices.SortFunc(list, order)
@@ -81,7 +81,7 @@ func TestTheHeapAgreesWithASortedList(t *testing.T) {
 
 // BenchmarkHeap takes one event and schedules another, with a steady number pending.
 func BenchmarkHeap(b *testing.B) {
-	for _, pending := range []int{1_000, 100_000} {
+	for _, pending := range []int{1_000, 100_000, 1_000_000} {
 		b.Run(fmt.Sprint("pending=", pending), func(b *testing.B) {
 			rng := rand.New(rand.NewPCG(1, 0))
 			var e Engine[int]

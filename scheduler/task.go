@@ -51,13 +51,13 @@ type replica struct {
 	device int // the shared GPU that holds its fraction, if it has one
 }
 
-// Reset makes t the task fresh, and keeps the memory that t has grown.
-func (t *Task) Reset(fresh *Task) {
+// Reset clears t for another task, and keeps the memory that it has grown.
+func (t *Task) Reset() {
 	placed := t.placed[:0]
 	if placed == nil {
 		placed = t.one[:0]
 	}
-	*t = *fresh
+	*t = Task{}
 	t.placed = placed
 }
 

@@ -81,7 +81,7 @@ func (r *run) end(t *task, state State, reason string) {
 
 // endUnready gives a task that was never ready its final state.
 func (r *run) endUnready(source *trace.Task, state State, reason string) {
-	r.scratch.task = newRecord(source)
+	r.scratch.task.reset(source)
 	r.report(&r.scratch.task, state, reason)
 }
 

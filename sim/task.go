@@ -7,6 +7,7 @@ import (
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim/internal/meter"
+	"github.com/simctl/simctl/sim/internal/prefetch"
 	"github.com/simctl/simctl/trace"
 )
 
@@ -31,6 +32,7 @@ type stage struct{ slot, version uint32 }
 type taskPool struct {
 	byRow   []*task
 	blocks  []*[blockSize]task
+	unused  [][blockSize]task
 	spare   []*task
 	tenants []scheduler.Tenant
 	cfg     *Config
@@ -39,7 +41,7 @@ type taskPool struct {
 const blockSize = 256
 
 func newTaskPool(cfg *Config) taskPool {
-	p := taskPool{byRow: make([]*task, len(cfg.Trace.Tasks)), cfg: cfg}
+	p := taskPool{byRow: prefetch.Make[*task](len(cfg.Trace.Tasks)), cfg: cfg}
 	for i, name := range cfg.Trace.Tenants {
 		terms := cfg.Tenants[name]
 		terms.Weight = cmp.Or(terms.Weight, 1)
@@ -57,21 +59,27 @@ func (p *taskPool) get(now units.Time, source *trace.Task) *task {
 	p.spare = p.spare[:len(p.spare)-1]
 	p.byRow[source.Row] = t
 
-	t.Reset(&scheduler.Task{
-		ID: source.ID, Row: int(source.Row), Tenant: &p.tenants[source.Tenant], Priority: source.Priority,
-		Replicas: int(source.Replicas), Request: source.Request, Estimate: source.Estimate,
-		Selector: source.Selector, AffinityGroup: source.AffinityGroup, Speed: source.Speed,
-		IsolatedHosts: int(source.IsolatedHosts), Preemptible: source.Preemptible && p.cfg.MaxPreemptions > 0,
-		Kept: source.Kept, Ready: now, Attempt: 1, Expected: p.cfg.Checkpoint.Length(source.Estimate),
-	})
-	t.record, t.energy, t.held = newRecord(source), meter.Energy{}, false
+	t.Reset()
+	t.ID, t.Row, t.Tenant, t.Priority = source.ID, int(source.Row), &p.tenants[source.Tenant], source.Priority
+	t.Replicas, t.Request, t.Speed = int(source.Replicas), source.Request, source.Speed
+	t.Selector, t.AffinityGroup, t.IsolatedHosts = source.Selector, source.AffinityGroup, int(source.IsolatedHosts)
+	t.Estimate, t.Expected = source.Estimate, p.cfg.Checkpoint.Length(source.Estimate)
+	t.Preemptible, t.Kept = source.Preemptible && p.cfg.MaxPreemptions > 0, source.Kept
+	t.Ready, t.Attempt = now, 1
+
+	t.record.reset(source)
+	t.energy, t.held = meter.Energy{}, false
 	t.attempt.Task, t.attempt.Saved = source, 0
 	t.record.Ready = now
 	return t
 }
 
 func (p *taskPool) grow() {
-	block := new([blockSize]task)
+	if len(p.unused) == 0 {
+		p.unused = prefetch.Make[[blockSize]task](min(1+len(p.blocks), 128))
+	}
+	block := &p.unused[0]
+	p.unused = p.unused[1:]
 	for i := range block {
 		t := &block[i]
 		t.stage.slot, t.attempt.Loads = uint32(len(p.blocks)*blockSize+i), t.oneLoad[:0]
@@ -109,7 +117,8 @@ func (p *taskPool) live() (live []*task) {
 	return live
 }
 
-// newRecord returns the record of a task to which nothing has happened.
-func newRecord(source *trace.Task) TaskRecord {
-	return TaskRecord{Task: source, Ready: units.Never, Start: units.Never, Host: NoHost}
+// reset makes r the record of a task to which nothing has happened.
+func (r *TaskRecord) reset(source *trace.Task) {
+	*r = TaskRecord{}
+	r.Task, r.Ready, r.Start, r.Host = source, units.Never, units.Never, NoHost
 }

@@ -20,8 +20,10 @@ type tenantLog struct {
 
 func newTenantLogs(cfg *Config) []tenantLog {
 	logs := make([]tenantLog, len(cfg.Trace.Tenants))
-	for i := range cfg.Trace.Tasks {
-		logs[cfg.Trace.Tasks[i].Tenant].hasTasks = true
+	for i, unseen := 0, len(logs); i < len(cfg.Trace.Tasks) && unseen > 0; i++ {
+		if l := &logs[cfg.Trace.Tasks[i].Tenant]; !l.hasTasks {
+			l.hasTasks, unseen = true, unseen-1
+		}
 	}
 	return logs
 }

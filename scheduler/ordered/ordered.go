@@ -194,6 +194,10 @@ func (q *queue) refile(l *lane, c cursor, to laneKey) cursor {
 
 // fileOverdue moves the tasks that have become overdue to lanes of their own.
 func (q *queue) fileOverdue() {
+	if q.plan.MaxWait() == scheduler.Never {
+		q.arrivals = q.arrivals[:0] // They would pile up behind one task that waits long.
+		return
+	}
 	if q.gone > len(q.arrivals)/2 {
 		q.arrivals, q.gone = append(q.arrivals[:0], q.arrivals[q.gone:]...), 0
 	}

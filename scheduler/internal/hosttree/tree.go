@@ -36,8 +36,8 @@ type entry struct {
 
 const absent = -1
 
-// rank turns a key into a number that is the smaller the higher the key is.
-func rank(key float64) uint64 {
+// rankOf turns a key into a number that is the smaller the higher the key is.
+func rankOf(key float64) uint64 {
 	if key < 0 {
 		return math.Float64bits(key)
 	}
@@ -53,21 +53,16 @@ func New(n int) *Tree {
 
 // Set adds a host, or moves it.
 func (t *Tree) Set(host int32, key float64, room units.Resources) {
-	e := entry{rank: rank(key), host: host, room: room}
+	rank := rankOf(key)
 	if leaf := t.leaves[host]; leaf != absent {
 		i := t.find(leaf, host)
-		if old := &t.nodes[leaf][i]; old.rank == e.rank && old.room.Covers(room) {
+		if old := &t.nodes[leaf][i]; old.rank == rank && old.room.Covers(room) {
 			old.room = room
 			return
 		}
 		t.takeOut(leaf, i)
 	}
-	if right, split := t.insert(t.root, t.height, &e); split {
-		left := t.branchTo(t.root)
-		t.root = t.newNode()
-		t.nodes[t.root] = append(t.nodes[t.root], left, right)
-		t.height++
-	}
+	t.insert(host, rank, room)
 }
 
 // Delete removes a host, if it is there.
@@ -123,39 +118,53 @@ func (t *Tree) walk(node int32, height int, request units.Resources, visit func(
 	return true
 }
 
-// insert adds e below node. If the node had to split, it returns the branch to its right half.
-func (t *Tree) insert(node int32, height int, e *entry) (right entry, split bool) {
-	added, i := *e, after(t.nodes[node], height, e)
-	if height > 0 {
-		branch := &t.nodes[node][i-1]
-		branch.room = branch.room.Max(e.room)
-		if added, split = t.insert(branch.child, height-1, e); !split {
-			return right, false
-		}
-		branch.room = mostRoom(t.nodes[branch.child])
-	} else {
-		t.leaves[e.host] = node
+// insert adds a host. It splits the full nodes that it meets, so that the next one down has a parent with space.
+func (t *Tree) insert(host int32, rank uint64, room units.Resources) {
+	if len(t.nodes[t.root]) == fanout {
+		only := t.branchTo(t.root)
+		t.root, t.height = t.newNode(), t.height+1
+		*t.open(t.root, 0) = only
 	}
+	node := t.root
+	for height := t.height; height > 0; {
+		i := after(t.nodes[node], height, rank, host) - 1
+		if branch := &t.nodes[node][i]; len(t.nodes[branch.child]) == fanout {
+			t.split(node, i, height)
+		} else {
+			branch.room = branch.room.Max(room)
+			node, height = branch.child, height-1
+		}
+	}
+	e := t.open(node, after(t.nodes[node], 0, rank, host))
+	e.rank, e.host, e.room, t.leaves[host] = rank, host, room, node
+}
+
+// split halves the i-th child of a node.
+func (t *Tree) split(node int32, i, height int) {
+	left, right := t.nodes[node][i].child, t.newNode()
+	entries := t.nodes[left]
+	t.nodes[left], t.nodes[right] = entries[:fanout/2], append(t.nodes[right], entries[fanout/2:]...)
+	if height == 1 {
+		for _, moved := range t.nodes[right] {
+			t.leaves[moved.host] = right
+		}
+	}
+	t.nodes[node][i].room = mostRoom(t.nodes[left])
+	*t.open(node, i+1) = t.branchTo(right)
+}
+
+// open makes space for an entry in a node that is not full.
+func (t *Tree) open(node int32, i int) *entry {
 	entries := t.nodes[node][:len(t.nodes[node])+1]
 	copy(entries[i+1:], entries[i:])
-	t.nodes[node], entries[i] = entries, added
-	if len(entries) < fanout {
-		return right, false
-	}
-	half := t.newNode()
-	t.nodes[node], t.nodes[half] = entries[:fanout/2], append(t.nodes[half], entries[fanout/2:]...)
-	if height == 0 {
-		for _, moved := range t.nodes[half] {
-			t.leaves[moved.host] = half
-		}
-	}
-	return t.branchTo(half), true
+	t.nodes[node] = entries
+	return &entries[i]
 }
 
 // remove deletes e from below node, and reports whether that leaves the node empty.
 func (t *Tree) remove(node int32, height int, e entry) (empty bool) {
 	entries := t.nodes[node]
-	i := after(entries, height, &e) - 1
+	i := after(entries, height, e.rank, e.host) - 1
 	if height > 0 {
 		if !t.remove(entries[i].child, height-1, e) {
 			return false
@@ -166,12 +175,12 @@ func (t *Tree) remove(node int32, height int, e entry) (empty bool) {
 	return len(entries) == 1
 }
 
-// after returns the index of the first entry that comes after e. In a branch it is at least 1.
+// after returns the index of the first entry that comes after a host. In a branch it is at least 1.
 // It counts them all, by subtraction: a binary search would have the processor guess, and wait for each read.
-func after(entries []entry, height int, e *entry) int {
-	rank, host, later := e.rank, uint64(e.host), uint64(0)
+func after(entries []entry, height int, rank uint64, host int32) int {
+	var later uint64
 	for i := min(height, 1); i < len(entries); i++ {
-		_, borrow := bits.Sub64(host, uint64(entries[i].host), 0)
+		_, borrow := bits.Sub64(uint64(host), uint64(entries[i].host), 0)
 		_, borrow = bits.Sub64(rank, entries[i].rank, borrow)
 		later += borrow
 	}

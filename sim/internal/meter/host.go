@@ -55,9 +55,10 @@ func (s *runningSum[T]) add(term T, sign int) {
 // catchUp integrates over the fragments that have ended by now.
 func (h *host) catchUp(now units.Time, s *script) {
 	for h.until <= now {
-		h.integrate(h.until)
+		end := h.until
+		h.integrate(end)
 		for _, l := range h.varying {
-			if l.until == h.since {
+			if l.until == end {
 				l.step(s)
 			}
 		}
@@ -83,21 +84,25 @@ func (h *host) totalsAt(to units.Time) (Totals, int32) {
 
 // rate works out the rates that hold from since.
 func (h *host) rate() {
-	wanted, until := demand{h.steady[cpu].sum, h.steady[gpu].sum}, units.Never
+	wantedCPU, wantedGPU, until := h.steady[cpu].sum, h.steady[gpu].sum, units.Never
 	for _, l := range h.varying {
-		wanted[cpu], wanted[gpu] = wanted[cpu]+l.demand[cpu], wanted[gpu]+l.demand[gpu]
+		wantedCPU, wantedGPU = wantedCPU+l.demand[cpu], wantedGPU+l.demand[gpu]
 		until = min(until, l.until)
 	}
-	cores, demanded := h.Capacity.Cores.Float(), max(0, float64(wanted[cpu]/h.Speed))
-	h.until, h.usage = until, min(demanded, cores)
-	h.stolen = demanded - h.usage
+	cores, demanded := h.Capacity.Cores.Float(), float64(wantedCPU/h.Speed)
+	h.until, h.usage, h.stolen = until, demanded, 0
+	if demanded > cores {
+		h.usage, h.stolen = cores, demanded-cores
+	} else if demanded < 0 { // by rounding
+		h.usage = 0
+	}
 	if !h.Up {
 		h.watts = float64(h.Power.Down) + h.Capacity.GPUs.Float()*float64(h.GPUPower.Down)
 		return
 	}
 	h.watts = float64(h.Power.At(h.usage / cores))
 	if h.Capacity.GPUs > 0 && h.GPUSpeed > 0 {
-		h.watts += h.Capacity.GPUs.Float() * float64(h.GPUPower.At(min(max(float64(wanted[gpu]/h.capacity()[gpu]), 0), 1)))
+		h.watts += h.Capacity.GPUs.Float() * float64(h.GPUPower.At(min(max(float64(wantedGPU/h.capacity()[gpu]), 0), 1)))
 	}
 }
 

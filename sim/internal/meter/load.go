@@ -41,13 +41,12 @@ type script struct {
 	checkpoints Checkpoints
 }
 
-// demand returns what so many replicas want during a fragment.
-func (s *script) demand(fragment uint32, replicas int32) (d demand) {
-	d[cpu] = s.Fragments[fragment].CPU * units.MHz(replicas)
+// play sets a load's demand to that of a fragment.
+func (l *Load) play(s *script, fragment uint32) {
+	l.demand[cpu], l.demand[gpu] = s.Fragments[fragment].CPU*units.MHz(l.Replicas), 0
 	if s.GPUUsage != nil {
-		d[gpu] = s.GPUUsage[fragment] * units.MHz(replicas)
+		l.demand[gpu] = s.GPUUsage[fragment] * units.MHz(l.Replicas)
 	}
-	return d
 }
 
 func (l *Load) request() units.Resources { return l.attempt.Task.Request.Times(int(l.Replicas)) }
@@ -64,7 +63,7 @@ func (l *Load) begin(h *host, s *script, needPeak bool) {
 		l.demand = demand{units.MHz(request.Cores.Float()*task.Utilization) * h.Speed, units.MHz(request.GPUs.Float()*task.Utilization) * h.GPUSpeed}
 		l.peak = l.demand
 	case 1:
-		l.demand = s.demand(own.From, l.Replicas)
+		l.play(s, own.From)
 		l.peak = l.demand
 	default:
 		l.untilSaving, l.interval = units.Never, s.checkpoints.Interval
@@ -72,8 +71,8 @@ func (l *Load) begin(h *host, s *script, needPeak bool) {
 			l.untilSaving, needPeak = l.interval, true
 		}
 		for i := own.From; needPeak && i < own.To; i++ {
-			d := s.demand(i, l.Replicas)
-			l.peak = demand{max(l.peak[cpu], d[cpu]), max(l.peak[gpu], d[gpu])}
+			l.play(s, i)
+			l.peak[cpu], l.peak[gpu] = max(l.peak[cpu], l.demand[cpu]), max(l.peak[gpu], l.demand[gpu])
 		}
 		l.fragment, l.last, l.ofFragment = own.From, own.To-1, s.Fragments[own.From].Duration-l.attempt.Saved
 		for l.ofFragment <= 0 {
@@ -99,7 +98,7 @@ func (l *Load) step(s *script) {
 		l.ofFragment = s.Fragments[l.fragment].Duration
 	}
 	work := min(l.ofFragment, l.untilSaving)
-	l.demand = s.demand(l.fragment, l.Replicas)
+	l.play(s, l.fragment)
 	l.edge, l.ofFragment, l.untilSaving = l.edge+work, l.ofFragment-work, l.untilSaving-work
 	if l.until = l.attempt.when(l.edge); l.ofFragment == 0 && l.fragment == l.last {
 		l.edge, l.until = units.Never, units.Never

@@ -40,7 +40,7 @@ type Gauges struct {
 // New returns a meter at time zero, with every host up and idle. With slow, an overloaded
 // host slows its attempts.
 func New(topo *topology.Topology, tr *trace.Trace, checkpoints Checkpoints, slow bool) *Meter {
-	m := &Meter{hosts: make([]host, len(topo.Hosts)), awake: make([]uint64, (len(topo.Hosts)+63)/64), script: script{tr, checkpoints}}
+	m := &Meter{hosts: prefetch.Make[host](len(topo.Hosts)), awake: make([]uint64, (len(topo.Hosts)+63)/64), script: script{tr, checkpoints}}
 	if slow {
 		m.contention = &contention{hosts: make([]contender, len(topo.Hosts))}
 	}
