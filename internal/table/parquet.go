@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"github.com/apache/arrow/go/v17/parquet"
@@ -28,6 +29,25 @@ type parquetSource struct {
 	size    int64
 	leaves  []int // the leaf column under each name, or -1 if it has several
 	vectors []*pipe[vector]
+}
+
+// IsParquet reports whether path is a file that Open would take for Parquet.
+func IsParquet(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = f.Close() }() // It was only read.
+	is, _ := startsAsParquet(f)
+	return is
+}
+
+func startsAsParquet(f *os.File) (bool, error) {
+	var magic [4]byte
+	if _, err := f.ReadAt(magic[:], 0); err != nil && !errors.Is(err, io.EOF) {
+		return false, err
+	}
+	return string(magic[:]) == "PAR1", nil
 }
 
 // survive turns a panic, which is how Arrow meets some damage, into an error.

@@ -14,7 +14,6 @@ package table
 import (
 	"cmp"
 	"errors"
-	"io"
 	"os"
 	"sync"
 
@@ -91,11 +90,11 @@ func (r *Reader) open() error {
 	case info.IsDir():
 		return errors.New("is a folder, want a CSV, TSV or Parquet file")
 	}
-	var magic [4]byte
-	if _, err := r.file.ReadAt(magic[:], 0); err != nil && !errors.Is(err, io.EOF) {
+	isParquet, err := startsAsParquet(r.file)
+	if err != nil {
 		return err
 	}
-	if string(magic[:]) == "PAR1" {
+	if isParquet {
 		if r.options.Header != nil {
 			return errors.New("is Parquet, which names its own columns; remove the setting header, and use columns to map them")
 		}

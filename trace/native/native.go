@@ -50,9 +50,8 @@ func Read(path string, o build.Options) (*build.Result, error) {
 		return nil, err
 	}
 	defer r.Close()
-	var row build.Row
 	for r.Next() {
-		row = b.Blank()
+		row := b.Blank()
 		if err := b.Add(&row, r.Place().Line); err != nil {
 			return nil, r.Place().Wrap(err)
 		}

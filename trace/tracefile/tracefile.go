@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/simctl/simctl/internal/input"
+	"github.com/simctl/simctl/internal/table"
 	"github.com/simctl/simctl/trace"
 	"github.com/simctl/simctl/trace/alibaba"
 	"github.com/simctl/simctl/trace/azure"
@@ -70,9 +71,9 @@ type format struct {
 var formats = []format{
 	{"native", nil, native.Files, native.Read},
 	{"opendc", byPath(opendc.Detect), opendc.Files, opendc.Read},
-	{"swf", byPath(swf.Detect), nil, swf.Read},
-	{"batsim", byPath(batsim.Detect), nil, batsim.Read},
-	{"sacct", sacct.Detect, nil, sacct.Read},
+	{"swf", ifText(byPath(swf.Detect)), nil, swf.Read},
+	{"batsim", ifText(byPath(batsim.Detect)), nil, batsim.Read},
+	{"sacct", ifText(sacct.Detect), nil, sacct.Read},
 	{"alibaba-gpu", alibaba.Detect, nil, alibaba.Read},
 	{"azure", azure.Detect, nil, azure.Read},
 	{"wtf", byPath(wtf.Detect), wtf.Files, wtf.Read},
@@ -81,6 +82,11 @@ var formats = []format{
 // byPath adapts the Detect of a format that no setting helps to recognize.
 func byPath(detect func(path string) bool) func(string, build.Options) bool {
 	return func(path string, _ build.Options) bool { return detect(path) }
+}
+
+// ifText spares a format that is always text from searching the bytes of a Parquet file.
+func ifText(detect func(string, build.Options) bool) func(string, build.Options) bool {
+	return func(path string, o build.Options) bool { return !table.IsParquet(path) && detect(path, o) }
 }
 
 // Formats returns the names that Options.Format takes.

@@ -54,6 +54,7 @@ type Builder struct {
 
 	options  Options
 	blank    Row
+	row      Row // the one being added
 	defaults []unusedDefault
 	times    table.Timeline
 	table    *table.Reader // nil in a format without columns
@@ -66,6 +67,8 @@ type Builder struct {
 	tenant    int32 // of the last row
 	selectors map[string]*label.Selector
 	detailsOf map[Extras]*trace.Details
+	extras    Extras         // the last that were looked up there
+	shared    *trace.Details // and what was found
 	// rowOf finds a task by id. It is nil until something needs it.
 	rowOf map[string]int32
 	// unordered is set unless the ids rise, which shows them distinct without rowOf.
@@ -101,11 +104,13 @@ func (b *Builder) Selector(text string) (*label.Selector, error) {
 // Add appends a row, found on a line of a text file or, with 0, in another kind.
 // In a table, it first reads the current row's mapped and kept columns. A row with
 // no id gets its number among those added.
-func (b *Builder) Add(row *Row, line int) error {
+func (b *Builder) Add(given *Row, line int) error {
 	n := len(b.tasks)
 	if n == units.MaxTasks {
 		return fmt.Errorf("the trace is past the limit of %d tasks", units.MaxTasks)
 	}
+	row := &b.row // Completing given itself would move each caller's to the heap.
+	*row = *given
 	b.complete(row)
 	if n > 0 && !b.unordered {
 		last := b.tasks[n-1].ID
@@ -144,8 +149,11 @@ func (b *Builder) details(e *Extras, kept []string) *trace.Details {
 	// Times seldom repeat, and finish shifts each task's deadline in place.
 	share := e.Deadline == units.Never && e.RecordedWait == units.Never && kept == nil
 	if share {
-		if d := b.detailsOf[*e]; d != nil {
-			return d
+		if b.shared == nil || *e != b.extras {
+			b.extras, b.shared = *e, b.detailsOf[*e]
+		}
+		if b.shared != nil {
+			return b.shared
 		}
 	}
 	d := &trace.Details{

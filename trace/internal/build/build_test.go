@@ -25,7 +25,7 @@ func must(t *rapid.T, err error) {
 
 func TestOrderAndParentsEqualAStableSort(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
-		submits := rapid.SliceOfN(rapid.IntRange(-3, 6), 1, 40).Draw(t, "submits")
+		submits := rapid.SliceOfN(rapid.OneOf(rapid.IntRange(-3, 6), rapid.IntRange(-1e13, 1e13)), 1, 40).Draw(t, "submits")
 		b, _ := build.New("f", 0, build.Options{})
 		var rows []int
 		for i, submit := range submits {

@@ -1,9 +1,6 @@
 package build
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/simctl/simctl/internal/units"
 )
 
@@ -25,20 +22,11 @@ func (b *Builder) sort() (position []int32) {
 
 // reorder sorts small keys, and then moves each task once, in place.
 func (b *Builder) reorder(position []int32) {
-	type key struct {
-		submit units.Time
-		row    int32
-	}
 	keys := make([]key, len(b.tasks))
 	for i := range b.tasks {
 		keys[i] = key{b.tasks[i].Submit, int32(i)}
 	}
-	slices.SortFunc(keys, func(x, y key) int {
-		if x.submit != y.submit {
-			return cmp.Compare(x.submit, y.submit)
-		}
-		return int(x.row - y.row)
-	})
+	keys = bySubmit(keys)
 	for i, k := range keys {
 		position[k.row] = int32(i)
 	}
@@ -52,6 +40,37 @@ func (b *Builder) reorder(position []int32) {
 		}
 		b.tasks[i] = first
 	}
+}
+
+type key struct {
+	submit units.Time
+	row    int32
+}
+
+// bySubmit is a stable radix sort, several times as fast as one that compares. It reuses keys.
+func bySubmit(keys []key) []key {
+	const digitBits, digits = 11, 1 << 11
+	first, last := keys[0].submit, keys[0].submit
+	for _, k := range keys {
+		first, last = min(first, k.submit), max(last, k.submit)
+	}
+	sorted := make([]key, len(keys))
+	for shift := 0; uint64(last-first)>>shift > 0; shift += digitBits {
+		digit := func(k key) uint64 { return uint64(k.submit-first) >> shift % digits }
+		var next [digits + 1]int32 // where each digit's next key goes
+		for _, k := range keys {
+			next[digit(k)+1]++
+		}
+		for d := range digits {
+			next[d+1] += next[d]
+		}
+		for _, k := range keys {
+			sorted[next[digit(k)]] = k
+			next[digit(k)]++
+		}
+		keys, sorted = sorted, keys
+	}
+	return keys
 }
 
 // renumber closes the gaps that dropped tasks have left among the rows.
