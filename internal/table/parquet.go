@@ -60,7 +60,9 @@ func survive(err *error) {
 func (r *Reader) openParquet(size int64) (err error) {
 	defer survive(&err)
 	s := &parquetSource{size: size}
-	if s.file, err = file.NewParquetReader(io.NewSectionReader(r.file, 0, size)); err != nil {
+	streaming := parquet.NewReaderProperties(nil) // Otherwise Arrow holds two copies of each column chunk.
+	streaming.BufferedStreamEnabled, streaming.BufferSize = true, 64<<10
+	if s.file, err = file.NewParquetReader(io.NewSectionReader(r.file, 0, size), file.WithReadProps(streaming)); err != nil {
 		return unreadable(err)
 	}
 	columns := s.file.MetaData().Schema
