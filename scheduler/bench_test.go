@@ -26,6 +26,9 @@ func BenchmarkPlacement(b *testing.B) {
 		run("Mem/sorted", st.Preset("Mem"))
 		run("Mem/scan", by(freeMemory{}, 1))
 		run("BestFit/sorted", st.Preset("BestFit"))
+		run("Nomad/bounded", st.Preset("Nomad"))
+		run("Kubernetes/bounded", st.Preset("Kubernetes"))
+		run("Ram+VCpu/bounded", st.By(st.Weigher("Ram", 1), st.Weigher("VCpu", 1)))
 		run("Random", st.Preset("Random"))
 	}
 }
@@ -35,17 +38,20 @@ func benchmarkPlacement(b *testing.B, placement scheduler.Placement, hosts int) 
 		Policy:   scheduler.Policy{Placement: placement, Queue: fifo.Plugin().Choose()},
 		Driver:   scheduler.Driver{Start: func(*scheduler.Task) {}},
 		Smallest: st.Resources(1, 1, 0),
-	}, st.Host{Cores: 64, GiB: 512}.Times(hosts)...)
+	}, st.Host{Cores: 64, GiB: 256}.Times(hosts)...)
 	rng := rand.New(rand.NewPCG(1, 0))
 	start := func(t *scheduler.Task) {
-		cores := float64(int(1) << rng.IntN(5))
+		cores := []float64{1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 4, 4, 4, 4, 8, 8, 16}[rng.IntN(20)]
 		t.Request = st.Resources(cores, cores*float64(int(1)<<rng.IntN(4)), 0)
 		c.Enqueue(t)
-		if c.Pass(0); !t.Placed() {
-			b.Fatal("the cluster is full")
+		if c.Pass(0); !t.Placed() { // No host has room for so large a one.
+			c.Dequeue(t)
+			*t = *c.Task(st.Task{Cores: 1, GiB: 1})
+			c.Enqueue(t)
+			c.Pass(0)
 		}
 	}
-	tasks := make([]*scheduler.Task, hosts*31/4)
+	tasks := make([]*scheduler.Task, hosts*14)
 	for i := range tasks {
 		tasks[i] = c.Task(st.Task{})
 		start(tasks[i])

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/simctl/simctl/internal/random"
 )
@@ -61,13 +62,17 @@ func newPlacer(setup *Setup) *placer {
 		}
 	}
 
+	p.fleet = newFleet(setup.Topology, ratios)
+	if len(terms) > 1 {
+		classes, _ := classesOf(p.hosts)
+		terms = slices.DeleteFunc(terms, func(t term) bool { return t.isVoid(classes) })
+	}
 	if len(terms) == 1 {
 		// Of a lone term only the sign matters. Scaling and multiplying could but round
 		// close values into a tie, which a sorted view would not see.
 		terms[0].Unscaled, terms[0].Multiplier = true, math.Copysign(1, terms[0].Multiplier)
 	}
 
-	p.fleet = newFleet(setup.Topology, ratios)
 	p.plain = &scan{hosts: p.hosts, terms: terms}
 	p.search = fastestSearch(p.plain, setup.Smallest)
 	p.byShape = len(p.filters) == 0 && !p.random && p.subsetSize == 1 && p.search != p.plain
@@ -86,6 +91,9 @@ func fastestSearch(plain *scan, smallest Resources) search {
 		if keyed, ok := t.weigher.(Keyed); ok {
 			return newSortedView(plain.hosts, smallest, func(h *HostView) float64 { return t.Multiplier * t.finite(keyed.Key(h), h) })
 		}
+	}
+	if bounded := newBoundedSearch(plain, smallest); bounded != nil {
+		return bounded
 	}
 	return plain
 }

@@ -20,6 +20,10 @@ func (leftoverWeigher) Weigh(h *scheduler.HostView, r *scheduler.Request) float6
 // Key leaves the request out, since it lowers every host's value alike.
 func (leftoverWeigher) Key(h *scheduler.HostView) float64 { return coresPlusGiB(h.Free()) }
 
+func (leftoverWeigher) Bound(hosts *scheduler.HostRange, request *scheduler.Resources, upper bool) float64 {
+	return coresPlusGiB(hosts.Capacity.Minus(*hosts.Allocated(!upper)).Minus(*request))
+}
+
 // coresPlusGiB adds in integers over a common denominator, so that equal sums tie exactly.
 func coresPlusGiB(r scheduler.Resources) float64 {
 	const core, gib = int64(scheduler.Core), int64(scheduler.GiB)
@@ -30,8 +34,15 @@ func coresPlusGiB(r scheduler.Resources) float64 {
 type binPackWeigher struct{}
 
 func (binPackWeigher) Weigh(h *scheduler.HostView, r *scheduler.Request) float64 {
-	used := h.Allocated().Plus(r.Resources)
-	total := math.Pow(10, freeShare(used.Cores, h.Capacity.Cores)) + math.Pow(10, freeShare(used.Memory, h.Capacity.Memory))
+	return binPackScore(&h.Capacity, h.Allocated().Plus(r.Resources))
+}
+
+func (binPackWeigher) Bound(hosts *scheduler.HostRange, request *scheduler.Resources, upper bool) float64 {
+	return binPackScore(&hosts.Capacity, hosts.Allocated(upper).Plus(*request))
+}
+
+func binPackScore(capacity *scheduler.Resources, used scheduler.Resources) float64 {
+	total := math.Exp(math.Ln10*freeShare(used.Cores, capacity.Cores)) + math.Exp(math.Ln10*freeShare(used.Memory, capacity.Memory))
 	return min(max(20-total, 0), 18) / 18
 }
 

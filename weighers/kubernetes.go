@@ -10,11 +10,11 @@ import (
 // These are the resource scores of the Kubernetes scheduler: whole numbers from 0 to 100.
 var (
 	leastAllocated = scheduler.WeigherPlugin("LeastAllocated", "Kubernetes' score for the share that would be free",
-		defaultResources, func(o resourceOptions) scheduler.Weigher { return allocationWeigher{o.weights(), percentFree} })
+		defaultResources, func(o resourceOptions) scheduler.Weigher { return &allocationWeigher{weights: o.weights(), free: true} })
 	mostAllocated = scheduler.WeigherPlugin("MostAllocated", "Kubernetes' score for the share that would be allocated",
-		defaultResources, func(o resourceOptions) scheduler.Weigher { return allocationWeigher{o.weights(), percentUsed} })
+		defaultResources, func(o resourceOptions) scheduler.Weigher { return &allocationWeigher{weights: o.weights()} })
 	balancedAllocation = scheduler.WeigherPlugin("BalancedAllocation", "Kubernetes' score for how evenly resources would be allocated",
-		defaultResources, func(o resourceOptions) scheduler.Weigher { return balanceWeigher{o.weights()} })
+		defaultResources, func(o resourceOptions) scheduler.Weigher { return &balanceWeigher{o.weights()} })
 )
 
 type resourceOptions struct {
@@ -26,16 +26,13 @@ var (
 	resourceNames    = [...]string{"cores", "memory", "gpus"}
 )
 
-// A vector has a value for each of resourceNames.
-type vector [len(resourceNames)]int64
-
-func vectorOf(r scheduler.Resources) vector {
-	return vector{int64(r.Cores), int64(r.Memory), int64(r.GPUs)}
-}
+// A vector has a whole number for each of resourceNames. They are all so small that the
+// quotient of two rounds down as it would in integers, whose division is far slower.
+type vector [len(resourceNames)]float64
 
 func (o resourceOptions) weights() (weights vector) {
 	for i, name := range resourceNames {
-		weights[i] = int64(o.Resources[name])
+		weights[i] = float64(o.Resources[name])
 	}
 	return weights
 }
@@ -53,48 +50,110 @@ func (o resourceOptions) Validate() error {
 	return nil
 }
 
-// shares returns what would be allocated on h, and its capacity. The capacity is zero for what
-// does not count: a resource that the host lacks, and GPUs if the request has none.
-func shares(h *scheduler.HostView, r *scheduler.Request) (used, capacity vector) {
-	counted := h.Capacity
-	if r.GPUs == 0 {
-		counted.GPUs = 0
+// A use is what would be allocated of one resource, up to its capacity. The capacity is zero if
+// the resource does not count: it has no weight, the host lacks it, or it is GPUs and the request has none.
+type use struct{ used, capacity float64 }
+
+func useOf[T ~int64](weight float64, allocated, request, capacity T) use {
+	if weight == 0 {
+		return use{}
 	}
-	return vectorOf(h.Allocated().Plus(r.Resources).Min(counted)), vectorOf(counted)
+	return use{float64(min(allocated+request, capacity)), float64(capacity)}
 }
 
-func percentFree(used, capacity int64) int64 { return (capacity - used) * 100 / capacity }
-func percentUsed(used, capacity int64) int64 { return used * 100 / capacity }
+func (w *vector) uses(capacity, allocated, request *scheduler.Resources) (cores, memory, gpus use) {
+	if request.GPUs > 0 {
+		gpus = useOf(w[2], allocated.GPUs, request.GPUs, capacity.GPUs)
+	}
+	return useOf(w[0], allocated.Cores, request.Cores, capacity.Cores), useOf(w[1], allocated.Memory, request.Memory, capacity.Memory), gpus
+}
 
 type allocationWeigher struct {
 	weights vector
-	percent func(used, capacity int64) int64
+	free    bool // it scores the share that is free, not that which is used
 }
 
-func (w allocationWeigher) Weigh(h *scheduler.HostView, r *scheduler.Request) float64 {
-	used, capacity := shares(h, r)
-	var sum, weights int64
-	for i, weight := range w.weights {
-		if weight > 0 && capacity[i] > 0 {
-			sum += weight * w.percent(used[i], capacity[i])
-			weights += weight
+func (w *allocationWeigher) Weigh(h *scheduler.HostView, r *scheduler.Request) float64 {
+	return w.score(&h.Capacity, new(h.Allocated()), &r.Resources)
+}
+
+func (w *allocationWeigher) Bound(hosts *scheduler.HostRange, request *scheduler.Resources, upper bool) float64 {
+	return w.score(&hosts.Capacity, hosts.Allocated(upper != w.free), request)
+}
+
+func (w *allocationWeigher) score(capacity, allocated, request *scheduler.Resources) float64 {
+	var sum, weights float64
+	add := func(u use, weight float64) {
+		if u.capacity == 0 {
+			return
 		}
+		if w.free {
+			u.used = u.capacity - u.used
+		}
+		sum, weights = sum+weight*math.Floor(u.used*100/u.capacity), weights+weight
 	}
-	return float64(sum / max(weights, 1))
+	cores, memory, gpus := w.weights.uses(capacity, allocated, request)
+	add(cores, w.weights[0])
+	add(memory, w.weights[1])
+	add(gpus, w.weights[2])
+	if weights == 0 {
+		return 0
+	}
+	return math.Floor(sum / weights)
 }
 
 // balanceWeigher, like Kubernetes', asks only whether a resource has a weight.
 type balanceWeigher struct{ weights vector }
 
-func (w balanceWeigher) Weigh(h *scheduler.HostView, r *scheduler.Request) float64 {
-	used, capacity := shares(h, r)
-	fractions := make([]float64, 0, len(resourceNames))
-	for i, weight := range w.weights {
-		if weight > 0 && capacity[i] > 0 {
-			fractions = append(fractions, float64(used[i])/float64(capacity[i]))
+// fractions appends the share that would be allocated of each resource that counts.
+func (w *balanceWeigher) fractions(to []float64, capacity, allocated, request *scheduler.Resources) []float64 {
+	cores, memory, gpus := w.weights.uses(capacity, allocated, request)
+	add := func(u use) {
+		if u.capacity > 0 {
+			to = append(to, u.used/u.capacity)
 		}
 	}
-	return math.Trunc((1 - deviation(fractions)) * 100)
+	add(cores)
+	add(memory)
+	add(gpus)
+	return to
+}
+
+func balanceScore(deviation float64) float64 { return math.Trunc((1 - deviation) * 100) }
+
+func (w *balanceWeigher) Weigh(h *scheduler.HostView, r *scheduler.Request) float64 {
+	var room vector
+	return balanceScore(deviation(w.fractions(room[:0], &h.Capacity, new(h.Allocated()), &r.Resources)))
+}
+
+// Bound goes by the gap between the highest share and the lowest. The deviation is half of that for two
+// shares, and for three it is between the gap over the root of 6, and the gap times the root of 2 over 3.
+func (w *balanceWeigher) Bound(hosts *scheduler.HostRange, request *scheduler.Resources, upper bool) float64 {
+	var a, b vector
+	least := w.fractions(a[:0], &hosts.Capacity, &hosts.Least, request)
+	if len(least) < 2 || hosts.Least == hosts.Most {
+		return balanceScore(deviation(least))
+	}
+	high, low := least, w.fractions(b[:0], &hosts.Capacity, &hosts.Most, request)
+	if !upper {
+		high, low = low, high
+	}
+	gap := 0.0
+	for _, x := range high {
+		for _, y := range low {
+			if x-y > gap {
+				gap = x - y
+			}
+		}
+	}
+	const rounding = 1e-12
+	switch {
+	case len(least) == 2:
+		return balanceScore(gap / 2)
+	case upper:
+		return balanceScore(max(0, gap/math.Sqrt(6)-rounding))
+	}
+	return balanceScore(gap*math.Sqrt2/3 + rounding)
 }
 
 // deviation returns the population standard deviation, in Kubernetes' order of operations,
