@@ -77,7 +77,7 @@ func (r *run) tellChildren(record *TaskRecord) {
 		return // The outer call goes on, so a long chain needs no deep stack.
 	}
 	w.skipping = true
-	for i := 0; i < len(w.doomed); i++ {
+	for i := 0; i < len(w.doomed); i++ { //nolint:intrange // The list grows meanwhile.
 		r.endUnready(&r.Trace.Tasks[w.doomed[i]], Skipped, skipReason)
 	}
 	w.doomed, w.skipping = w.doomed[:0], false

@@ -18,6 +18,7 @@ type preemption struct {
 	numbered bool // evicted is sorted by turn
 	victims  []victim
 	crowded  []intrusion
+	holdings holdings
 
 	scans    int
 	credit   []scheduler.Resources // by host; zero between searches
@@ -40,8 +41,9 @@ type intrusion struct {
 func (p *preemption) reset(allowed bool, hosts int) {
 	p.allowed, p.lowest, p.numbered = allowed, math.MaxInt64, false
 	p.evicted, p.victims, p.crowded = p.evicted[:0], p.victims[:0], p.crowded[:0]
+	p.holdings.forgetAll()
 	if p.credit == nil {
-		p.credit = make([]scheduler.Resources, hosts)
+		p.credit, p.holdings.hosts = make([]scheduler.Resources, hosts), make([]holding, hosts)
 	}
 }
 
@@ -50,6 +52,7 @@ func (p *preemption) reset(allowed bool, hosts int) {
 func (r *round) place(j *job) bool {
 	t := j.task
 	if r.sawRoom = false; r.Place(t, nil) {
+		r.holdings.forget(t)
 		return true
 	}
 	if !r.allowed || len(r.evicted) == 0 && r.lowest >= j.priority {
@@ -57,12 +60,14 @@ func (r *round) place(j *job) bool {
 	}
 	mark, victims, crowded := r.Mark(), len(r.victims), len(r.crowded)
 	for range t.Replicas {
-		if t.Replicas > 1 && r.PlaceReplica(t, nil) || r.placeByFairShare(j) || r.placeByUrgency(j) {
+		placed := t.Replicas > 1 && r.PlaceReplica(t, nil) || r.placeByFairShare(j) || r.placeByUrgency(j)
+		if r.holdings.forget(t); placed {
 			continue
 		}
 		r.Undo(mark)
 		for _, v := range r.victims[victims:] {
 			v.job.status = evicted
+			r.holdings.forget(v.job.task)
 		}
 		r.victims, r.crowded = r.victims[:victims], r.crowded[:crowded]
 		return false
@@ -155,18 +160,6 @@ func below(priority int64) func(*job) bool {
 	return func(j *job) bool { return j.status == evicted || j.priority < priority && j.task.Preemptible }
 }
 
-// hasRoom is suffices, with the room that counts as free at a priority.
-func hasRoom(t *scheduler.Task, h *scheduler.HostView, priority int64) bool {
-	var freed scheduler.Resources
-	yields := below(priority)
-	for _, other := range h.Replicas() {
-		if yields(jobOf(other)) {
-			freed = freed.Plus(other.Request)
-		}
-	}
-	return suffices(t, h, freed)
-}
-
 // placeByUrgency puts the next replica on a host that has room at the lowest priority
 // at which any has. Who leaves that host is settled at the end of the round.
 func (r *round) placeByUrgency(j *job) bool {
@@ -176,7 +169,7 @@ func (r *round) placeByUrgency(j *job) bool {
 	hosts, levels := r.candidates(j)
 	r.sawRoom = r.sawRoom || len(hosts) > 0
 	least := sort.Search(len(levels), func(i int) bool {
-		return slices.ContainsFunc(hosts, func(h *scheduler.HostView) bool { return hasRoom(j.task, h, levels[i]) })
+		return slices.ContainsFunc(hosts, func(h *scheduler.HostView) bool { return r.hasRoom(j.task, h, levels[i]) })
 	})
 	for _, level := range levels[least:] {
 		if h := r.choose(j.task, hosts, level); h != nil && r.intrude(j, h, level) {
@@ -193,13 +186,13 @@ func (r *round) candidates(j *job) (hosts []*scheduler.HostView, levels []int64)
 	all := r.Hosts()
 	for i := range all {
 		h := &all[i]
-		if !hasRoom(j.task, h, j.priority) {
+		if !r.hasRoom(j.task, h, j.priority) {
 			continue
 		}
 		hosts = append(hosts, h)
-		for _, other := range h.Replicas() {
-			if at, found := slices.BinarySearch(levels, other.Priority); !found && other.Priority < j.priority {
-				levels = slices.Insert(levels, at, other.Priority)
+		for _, other := range r.holdings.of(h).tiers {
+			if at, found := slices.BinarySearch(levels, other.priority); !found && other.priority < j.priority {
+				levels = slices.Insert(levels, at, other.priority)
 			}
 		}
 	}
@@ -210,8 +203,8 @@ func (r *round) candidates(j *job) (hosts []*scheduler.HostView, levels []int64)
 func (r *round) choose(t *scheduler.Task, hosts []*scheduler.HostView, level int64) (chosen *scheduler.HostView) {
 	defer r.Undo(r.Mark())
 	for _, h := range hosts {
-		if hasRoom(t, h, level) {
-			r.lift(h, below(level))
+		if r.hasRoom(t, h, level) {
+			r.vacate(h, level)
 		}
 	}
 	if r.PlaceReplica(t, nil) {
@@ -250,6 +243,7 @@ func (r *round) comeBack(j *job) bool {
 		}
 	}
 	j.status = settled
+	r.holdings.forget(j.task)
 	return true
 }
 
