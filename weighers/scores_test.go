@@ -24,7 +24,7 @@ func TestBinPackGivesNomadsScores(t *testing.T) {
 			t.Errorf("%v in use scores %g of 18, want %g", used, got, want)
 		}
 	}
-	if got := 18 * score(t, weighers.BinPack, amount{}, amount{1000, 0}); got != 9 {
+	if got := 18 * score(t, weighers.BinPack, amount{}, amount{1000, 0}); math.Abs(got-9) > 1e-12 {
 		t.Errorf("an empty host without memory scores %g of 18, want 20 - 10 - 1", got)
 	}
 }

@@ -70,6 +70,9 @@ func With(tb testing.TB, setup scheduler.Setup, hosts ...Host) *Cluster {
 	setup.Topology = &topology.Topology{Clusters: []topology.Cluster{{Name: "main"}}}
 	for i, h := range hosts {
 		spec := &topology.Spec{Capacity: Resources(h.Cores, h.GiB, h.GPUs), Speed: cmp.Or(h.Speed, 2000), Labels: h.Labels}
+		if i > 0 && reflect.DeepEqual(spec, setup.Topology.Hosts[i-1].Spec) {
+			spec = setup.Topology.Hosts[i-1].Spec // as in a group of hosts
+		}
 		setup.Topology.Hosts = append(setup.Topology.Hosts, topology.Host{Name: fmt.Sprint("h", i), Rack: h.Rack, Spec: spec})
 	}
 	if setup.Policy.Queue.Options == nil {
