@@ -211,3 +211,10 @@ np.testing.assert_allclose([s.wait_mean_s, s.wait_p95_s, s.cpu_allocation, s.cpu
 		t.Errorf("%v\n%s", err, out)
 	}
 }
+
+func TestAZoneWithoutDatesGetsAWarning(t *testing.T) {
+	_, warnings, err := experiments.LoadWorkload("", 0, []string{"workload.timezone=Europe/Amsterdam"})
+	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "timezone: this setting has no effect") {
+		t.Errorf("got %q, %v", warnings, err)
+	}
+}

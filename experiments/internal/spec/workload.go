@@ -141,6 +141,11 @@ func (w *Workload) Load(seed int64, capacity units.Resources, files Files) (*tra
 	if err != nil {
 		return nil, nil, err
 	}
+	for _, key := range []string{"timezone", "date_order"} {
+		if w.Has(key) && whole.Origin.IsZero() && w.start == nil {
+			warnings = append(slices.Clip(warnings), w.At(key).Errorf("this setting has no effect, since the workload has no dates").Error())
+		}
+	}
 	shape, err := w.shape(whole)
 	if err != nil {
 		return nil, nil, err
