@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/simctl/simctl/internal/label"
 	"github.com/simctl/simctl/internal/units"
@@ -57,7 +56,7 @@ func (r *recordedWaits) add(t *sim.TaskRecord) {
 	if t.State != sim.Completed || t.Ready < r.warmup || t.Task.RecordedWait == units.Never {
 		return
 	}
-	name := strings.Join(t.Task.Selector.Values(label.Partition), "|")
+	name := t.Task.Selector.Choice(label.Partition)
 	if r.partitions[name] == nil {
 		r.partitions[name] = new([2]waits.List)
 	}

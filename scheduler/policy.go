@@ -1,7 +1,5 @@
 package scheduler
 
-import "strings"
-
 // A Policy describes a scheduler. It is immutable, and runs may share it.
 type Policy struct {
 	Placement Placement
@@ -82,7 +80,7 @@ type Threshold struct {
 }
 
 // Partition names the part of the queue that a task is in.
-func (r *Rules) Partition(t *Task) string { return strings.Join(t.Selector.Values(r.PartitionBy), "|") }
+func (r *Rules) Partition(t *Task) string { return t.Selector.Choice(r.PartitionBy) }
 
 // Backfill says what a pass does behind the first task that does not fit, the blocked one.
 type Backfill uint8

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/simctl/simctl/internal/large"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim/internal/meter"
-	"github.com/simctl/simctl/sim/internal/prefetch"
 	"github.com/simctl/simctl/trace"
 )
 
@@ -41,7 +41,7 @@ type taskPool struct {
 const blockSize = 256
 
 func newTaskPool(cfg *Config) taskPool {
-	p := taskPool{byRow: prefetch.Make[*task](len(cfg.Trace.Tasks)), cfg: cfg}
+	p := taskPool{byRow: large.Make[*task](len(cfg.Trace.Tasks)), cfg: cfg}
 	for i, name := range cfg.Trace.Tenants {
 		terms := cfg.Tenants[name]
 		terms.Weight = cmp.Or(terms.Weight, 1)
@@ -76,7 +76,7 @@ func (p *taskPool) get(now units.Time, source *trace.Task) *task {
 
 func (p *taskPool) grow() {
 	if len(p.unused) == 0 {
-		p.unused = prefetch.Make[[blockSize]task](min(1+len(p.blocks), 128))
+		p.unused = large.Make[[blockSize]task](min(1+len(p.blocks), 128))
 	}
 	block := &p.unused[0]
 	p.unused = p.unused[1:]

@@ -70,6 +70,9 @@ func (s *Selector) Values(label string) []string {
 	return nil
 }
 
+// Choice returns Values as the selector spells them, such as "short|long", or "" if it allows any.
+func (s *Selector) Choice(label string) string { return strings.Join(s.Values(label), "|") }
+
 // String returns the selector as ParseSelector reads it.
 func (s *Selector) String() string {
 	if s == nil {

@@ -6,6 +6,7 @@ package meter
 import (
 	"slices"
 
+	"github.com/simctl/simctl/internal/large"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/sim/internal/prefetch"
 	"github.com/simctl/simctl/topology"
@@ -40,7 +41,7 @@ type Gauges struct {
 // New returns a meter at time zero, with every host up and idle. With slow, an overloaded
 // host slows its attempts.
 func New(topo *topology.Topology, tr *trace.Trace, checkpoints Checkpoints, slow bool) *Meter {
-	m := &Meter{hosts: prefetch.Make[host](len(topo.Hosts)), awake: make([]uint64, (len(topo.Hosts)+63)/64), script: script{tr, checkpoints}}
+	m := &Meter{hosts: large.Make[host](len(topo.Hosts)), awake: make([]uint64, (len(topo.Hosts)+63)/64), script: script{tr, checkpoints}}
 	if slow {
 		m.contention = &contention{hosts: make([]contender, len(topo.Hosts))}
 	}

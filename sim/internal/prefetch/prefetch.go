@@ -9,16 +9,6 @@ import "unsafe"
 
 const cacheLine = 64
 
-// Make is make for a slice that is read at random. It asks the system for huge pages, with
-// which the processor has fewer to look up.
-func Make[T any](n int) []T {
-	s := make([]T, n)
-	if n > 0 {
-		adviseHugePages(bytesOf(s))
-	}
-	return s
-}
-
 func bytesOf[T any](s []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), len(s)*int(unsafe.Sizeof(s[0])))
 }

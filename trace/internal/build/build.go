@@ -10,6 +10,7 @@ import (
 
 	"github.com/simctl/simctl/internal/input"
 	"github.com/simctl/simctl/internal/label"
+	"github.com/simctl/simctl/internal/large"
 	"github.com/simctl/simctl/internal/table"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/trace"
@@ -79,7 +80,7 @@ func newBuilder(file string, rows int) *Builder {
 	return &Builder{
 		file:      file,
 		blank:     Blank,
-		tasks:     large[trace.Task](rows),
+		tasks:     large.Make[trace.Task](rows)[:0],
 		tenantOf:  map[string]int32{},
 		selectors: map[string]*label.Selector{},
 		detailsOf: map[Extras]*trace.Details{},

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simctl/simctl/internal/large"
 	"github.com/simctl/simctl/internal/table"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/trace"
@@ -39,7 +40,7 @@ func (b *Builder) ReadFragments(path string, fields FragmentFields, stray func(i
 	id, duration, cpu, gpu := r.Need(fields.ID), r.Need(fields.Duration), r.Need(fields.CPU), r.Column(fields.GPU)
 	f := &b.fragments
 	// What merging leaves unused is never touched, and so takes no memory.
-	f.list, f.listed = large[trace.Fragment](r.SizeHint()), make([]bool, len(b.tasks))
+	f.list, f.listed = large.Make[trace.Fragment](r.SizeHint())[:0], make([]bool, len(b.tasks))
 	row := int32(-1)
 	for r.Next() {
 		first := row < 0 || !id.Repeats() // of the task's rows in a stretch, or in a batch

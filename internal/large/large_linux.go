@@ -1,4 +1,4 @@
-package build
+package large
 
 import "syscall"
 

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package prefetch
-
-func adviseHugePages([]byte) {}
