@@ -122,6 +122,10 @@ func (f figures) addUsage(lines *format.Rows) {
 		}
 	}
 	lines.Add("Allocated", "%s", shares)
+	if f.has("gpu_allocation_max") {
+		lines.Add("GPUs", "at most %s allocated; %s GPU-hours stranded while tasks waited",
+			format.Percent(f.value("gpu_allocation_max")), format.Figure(f.value("stranded_gpu_hours")))
+	}
 	lines.Add("Active hosts", "mean %s, at most %s", format.Figure(f.value("hosts_active_mean")), format.Commas(f.whole("hosts_active_max")))
 }
 

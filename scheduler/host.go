@@ -24,7 +24,8 @@ type HostView struct {
 	// The task that was removed last has no entry from leftAt on, so a gang leaves in one sweep. Nil after an add.
 	leaving *Task
 	leftAt  int
-	_       [8]byte // to three cache lines, so that a search reads one of each host
+	version uint32
+	_       [4]byte // to three cache lines, so that a search reads one of each host
 
 	Name    string
 	Rack    string
@@ -52,6 +53,9 @@ func (h *HostView) Limit() Resources { return h.limit }
 // Replicas returns the task of each replica on the host, in no fixed order. The slice is
 // the host's own: do not change it, and copy it before changing the plan.
 func (h *HostView) Replicas() []*Task { return h.tasks }
+
+// Version rises whenever a replica comes or goes, even tentatively. What a plug-in works out from the host holds while it stays the same.
+func (h *HostView) Version() uint32 { return h.version }
 
 // Room returns the largest request that Fits.
 func (h *HostView) Room() Resources { return h.room }
@@ -93,6 +97,7 @@ func (h *HostView) remove(t *Task, device int) {
 }
 
 func (h *HostView) measureRoom() {
+	h.version++
 	if !h.Up() {
 		h.room = noRoom
 		return

@@ -89,6 +89,18 @@ func newPlacer(setup *Setup, plugins *instances) *placer {
 	}
 
 	p.fleet = newFleet(setup.Topology, ratios)
+	for _, t := range p.listed {
+		if learner, ok := t.weigher.(Learner); ok {
+			outset := Outset{p.hosts, setup.Requests, random.Seed(setup.Seed).Name("outset").Stream()}
+			if outset.Requests == nil {
+				outset.Requests = func(func(Resources, *Selector) bool) {}
+			}
+			learner.Learn(&outset)
+		}
+	}
+	if placement.RandomDevice {
+		p.chooser = anyFittingDevice{}
+	}
 	if len(terms) > 1 {
 		classes, _ := classesOf(p.hosts)
 		terms = slices.DeleteFunc(terms, func(t term) bool { return t.isVoid(classes) })

@@ -41,6 +41,8 @@ type Placement struct {
 	SubsetSize int
 	// Random draws uniformly among all hosts, in place of Weighers and SubsetSize.
 	Random bool
+	// RandomDevice draws the GPU for a fraction uniformly among those with room, in place of any weigher's choice.
+	RandomDevice bool
 }
 
 // A Term is one weigher's part in a host's score.

@@ -81,6 +81,7 @@ func (r *Request) Rand(h *HostView) *rand.Rand { return r.draws(h.Index()) }
 const (
 	placementDraws = -1
 	guessDraws     = -2
+	deviceDraws    = -3
 )
 
 func (r *Request) draws(stream int) *rand.Rand {

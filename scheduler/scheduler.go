@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"errors"
+	"iter"
 
 	"github.com/simctl/simctl/internal/random"
 	"github.com/simctl/simctl/topology"
@@ -16,6 +17,8 @@ type Setup struct {
 	Seed     int64
 	// Smallest is no more, in any resource, than any replica will ask for.
 	Smallest Resources
+	// Requests is for an Outset. Nil yields none.
+	Requests iter.Seq2[Resources, *Selector]
 	// Ungrouped says that no task will have an AffinityGroup.
 	Ungrouped bool
 	// Audit checks each placement against a plain scan, and what each pass leaves waiting; see Scheduler.Audit.

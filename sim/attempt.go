@@ -90,7 +90,7 @@ func (r *run) stop(t *task, outcome Outcome) {
 		r.hosts[l.Host].completed += completed
 		r.scratch.attempt = AttemptRecord{
 			Task: t.record.Task, Start: t.Start, End: r.now,
-			Attempt: t.record.Attempts, Host: l.Host, Replicas: l.Replicas, Outcome: outcome,
+			Attempt: t.record.Attempts, Host: l.Host, Replicas: l.Replicas, Outcome: outcome, Devices: r.gpus.devicesOf(t, i),
 		}
 		emit(r, r.sink.Attempt, &r.scratch.attempt)
 		r.audit(l.Host)

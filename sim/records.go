@@ -126,6 +126,7 @@ type AttemptRecord struct {
 	Host       int32
 	Replicas   int32 // on this host
 	Outcome    Outcome
+	Devices    string // the numbers of the host's GPUs that it has, such as "0,3"
 }
 
 // A HostRecord is one host's totals over the run.
@@ -156,7 +157,8 @@ type Sample struct {
 	TasksWaiting                 int // in the one queue that all clusters share; not for hosts
 	HostsUp, HostsActive         int
 	Allocated                    units.Resources
-	CarbonIntensity              float64 // g/kWh; applies if the cluster has one
+	StrandedGPUs                 units.MilliGPUs // free, and of no use to the tasks that wait for GPUs
+	CarbonIntensity              float64         // g/kWh; applies if the cluster has one
 
 	// Over the interval.
 	CPUUtilization      float64
@@ -209,8 +211,10 @@ type Summary struct {
 	CPUAllocation, MemoryAllocation, GPUAllocation, CPUUtilization float64
 	HostsActiveMean                                                float64
 
+	GPUAllocationMax     float64 // as a share of all GPUs
 	HostsActiveMax       int
 	BlockedFreeCoreHours float64 // unallocated on hosts that were up, while any task waited
+	StrandedGPUHours     float64 // the integral of Sample.StrandedGPUs
 
 	EnergyKWh, IdleHostEnergyKWh float64
 	CarbonKg                     float64 // applies if Topology.HasCarbon

@@ -46,6 +46,7 @@ type run struct {
 	observers   []observer
 	paces       []paceModel
 
+	gpus      gpuLog
 	lookahead lookahead
 	sampler   sampler
 	tally     tally
@@ -81,6 +82,7 @@ func newRun(ctx context.Context, cfg *Config, sink Sink) (*run, error) {
 		return nil, err
 	}
 	r.addControllers()
+	r.addGPULog()
 	return r, nil
 }
 
@@ -100,6 +102,13 @@ func (cfg *Config) newScheduler(tenants []scheduler.Tenant, driver scheduler.Dri
 	return scheduler.New(scheduler.Setup{
 		Policy: cfg.Policy, Topology: cfg.Topology, Tenants: tenants,
 		Driver: driver, Seed: cfg.Seed, Smallest: smallest, Ungrouped: ungrouped, Audit: cfg.Audit,
+		Requests: func(yield func(units.Resources, *scheduler.Selector) bool) {
+			for i := range cfg.Trace.Tasks {
+				if t := &cfg.Trace.Tasks[i]; !yield(t.Request, t.Selector) {
+					return
+				}
+			}
+		},
 	})
 }
 

@@ -79,6 +79,7 @@ func (r *run) sampleHosts(at units.Time) {
 		one.Add(totals.Since(s.read[i]), &status)
 		s.read[i] = totals
 		r.describe(at, i, host.Cluster, &one, taskCounts{int(status.Loads), r.hosts[i].completed})
+		s.sample.StrandedGPUs = r.gpus.gauge.Host(i)
 		emit(r, r.sink.HostSample, &s.sample)
 	}
 }
@@ -88,7 +89,7 @@ func (r *run) sampleClusters(at units.Time) {
 	r.meter.ReadClusters(at, s.clusters)
 	for i := range s.clusters {
 		r.describe(at, i, i, &s.clusters[i], r.clusters[i])
-		s.sample.TasksWaiting = r.count.waiting
+		s.sample.TasksWaiting, s.sample.StrandedGPUs = r.count.waiting, r.gpus.gauge.Cluster(i)
 		emit(r, r.sink.ClusterSample, &s.sample)
 	}
 }

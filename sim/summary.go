@@ -11,9 +11,10 @@ type tally struct {
 	// Integrals over ms, after the warm-up.
 	cores, memory, gpus, active float64
 
-	warm        bool    // the warm-up is over
-	warmupUsage float64 // cores in use during it, times ms
-	blockedFree float64 // millicores times ms
+	warm        bool            // the warm-up is over
+	warmupUsage float64         // cores in use during it, times ms
+	blockedFree float64         // millicores times ms
+	mostGPUs    units.MilliGPUs // allocated at once
 	taskJoules  float64
 
 	recorded waits.List
@@ -25,6 +26,7 @@ func (r *run) tallyUntil(next units.Time) {
 	r.endWarmupBy(next)
 	t, g := &r.tally, r.meter.Gauges()
 	r.summary.HostsActiveMax = max(r.summary.HostsActiveMax, g.Active)
+	t.mostGPUs = max(t.mostGPUs, g.Allocated.GPUs)
 	if r.count.waiting > 0 {
 		t.blockedFree += float64(g.FreeCores) * float64(next-r.now)
 	}
@@ -86,9 +88,11 @@ func (r *run) summarize(hosts meter.Account, waited waits.List) {
 	s.CPUAllocation = share(t.cores, float64(capacity.Cores)*span)
 	s.MemoryAllocation = share(t.memory, float64(capacity.Memory)*span)
 	s.GPUAllocation = share(t.gpus, float64(capacity.GPUs)*span)
+	s.GPUAllocationMax = share(float64(t.mostGPUs), float64(capacity.GPUs))
 	s.CPUUtilization = utilization(hosts.Usage-t.warmupUsage, capacity.Cores.Float()*span)
 	s.HostsActiveMean = share(t.active, span)
 	s.BlockedFreeCoreHours = t.blockedFree / float64(units.Core) / float64(units.Hour)
+	s.StrandedGPUHours = r.gpus.strandedUntil(r.now) / float64(units.GPU) / float64(units.Hour)
 	s.EnergyKWh, s.IdleHostEnergyKWh, s.CarbonKg = hosts.KWh(), hosts.Idle.KWh(), hosts.Grams()/1000
 
 	if r.Warmup > 0 && s.Metered == 0 {

@@ -1,14 +1,18 @@
 // Package weighers holds the built-in weighers, and the presets that are made of them.
 package weighers
 
-import "github.com/simctl/simctl/scheduler"
+import (
+	"slices"
+
+	"github.com/simctl/simctl/scheduler"
+)
 
 // Plugins returns every built-in weigher and preset.
 func Plugins() []scheduler.Plugin {
-	return append([]scheduler.Plugin{
+	return slices.Concat([]scheduler.Plugin{
 		ram, coreRAM, vCPU, vGPU, instanceCount, vCPUCapacity,
 		leftover, binPack, leastAllocated, mostAllocated, balancedAllocation,
-	}, presets()...)
+	}, gpuPolicies, presets(), gpuPresets())
 }
 
 // fixed describes a weigher without options or state.

@@ -31,12 +31,13 @@ type Options struct {
 	Defaults  map[string]string // for what the file lacks, written like a cell
 	Keep      []string          // more of the file's columns, copied as text
 	Submitted bool              // of a sacct log: a task for each job, as it was asked for, and not for each run; of a native table: read the columns of jobs
+	Timeless  bool              // the tasks' durations will not be used: keep Alibaba's pods that never ran, and lists without times
 }
 
 func (o Options) forReader() build.Options {
 	return build.Options{
 		Columns: o.Columns, Header: o.Header, Units: o.Units, Timezone: o.Timezone, DateOrder: o.DateOrder,
-		Defaults: o.Defaults, Keep: o.Keep, Submitted: o.Submitted,
+		Defaults: o.Defaults, Keep: o.Keep, Submitted: o.Submitted, Timeless: o.Timeless,
 	}
 }
 

@@ -22,6 +22,7 @@ type Override struct {
 
 // A Revision changes every task of a trace. Its steps apply in the order of its fields.
 type Revision struct {
+	Stay bool // makes each task last until a second after the last submission, at its utilization
 	Override
 	ExactEstimates bool    // makes each estimate the duration
 	DeadlineFactor float64 // if positive, puts each deadline this many estimates after the submission
@@ -37,11 +38,16 @@ func (r Revision) Apply(tr *trace.Trace) *trace.Trace {
 	if r.Tenant != "" {
 		revised.Tenants = []string{r.Tenant}
 	}
-	if r.Utilization != nil {
+	if r.Utilization != nil || r.Stay {
 		revised.Fragments, revised.GPUUsage = nil, nil
 	}
 	for i := range revised.Tasks {
-		r.revise(&revised.Tasks[i])
+		t := &revised.Tasks[i]
+		if r.Stay {
+			t.Duration = tr.Tasks[len(tr.Tasks)-1].Submit + units.Second - t.Submit
+			t.Estimate, t.Fragments = t.Duration, trace.Range{}
+		}
+		r.revise(t)
 	}
 	return &revised
 }

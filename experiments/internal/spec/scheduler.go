@@ -67,10 +67,11 @@ func (s *Scheduler) policy() scheduler.Policy {
 // and weighers in its own lists.
 type Placement struct {
 	settings.Source
-	Name       settings.Choice `yaml:"name" default:"Mem" shorthand:"true" help:"the preset to start from"`
-	Filters    []Filter        `yaml:"filters" open:"true" help:"conditions that a host must meet, besides the preset's"`
-	Weighers   []Weigher       `yaml:"weighers" empty:"true" help:"the terms of a host's score, in place of the preset's; an empty list is first fit"`
-	SubsetSize int             `yaml:"subset_size" id:"always" default:"1" min:"1" max:"1000000" help:"draws uniformly among this many best hosts"`
+	Name         settings.Choice `yaml:"name" default:"Mem" shorthand:"true" help:"the preset to start from"`
+	Filters      []Filter        `yaml:"filters" open:"true" help:"conditions that a host must meet, besides the preset's"`
+	Weighers     []Weigher       `yaml:"weighers" empty:"true" help:"the terms of a host's score, in place of the preset's; an empty list is first fit"`
+	SubsetSize   int             `yaml:"subset_size" id:"always" default:"1" min:"1" max:"1000000" help:"draws uniformly among this many best hosts"`
+	RandomDevice bool            `yaml:"random_device" help:"draws the GPU for a fraction among those with room, in place of the fullest or the weigher's choice"`
 
 	random bool
 }
@@ -129,7 +130,7 @@ func (p *Placement) checkWeighers(d *settings.Decoder) {
 }
 
 func (p *Placement) build() scheduler.Placement {
-	placement := scheduler.Placement{SubsetSize: p.SubsetSize, Random: p.random}
+	placement := scheduler.Placement{SubsetSize: p.SubsetSize, Random: p.random, RandomDevice: p.RandomDevice}
 	for _, f := range p.Filters {
 		placement.Filters = append(placement.Filters, f.choice)
 	}

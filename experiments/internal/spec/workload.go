@@ -34,13 +34,15 @@ type Workload struct {
 	Defaults  map[string]string `yaml:"defaults" help:"values for the columns that the file lacks, such as {deferrable: true}"`
 	Keep      []string          `yaml:"keep" help:"more of the file's columns, to be copied into the tasks table as text"`
 
-	From     string   `yaml:"from" none:"true" help:"keeps the tasks submitted from this offset or date on"`
-	To       string   `yaml:"to" none:"true" help:"keeps the tasks submitted before this offset or date"`
-	Sample   *float64 `yaml:"sample" none:"true" above:"0" max:"1" help:"keeps this share of the tasks, drawn from the run's seed; workflows stay whole"`
-	SampleBy string   `yaml:"sample_by" enum:"tasks,load" help:"what sample is a share of: the tasks, or their usage times their duration; by default tasks"`
-	Limit    *int     `yaml:"limit" none:"true" min:"1" help:"keeps the first so many tasks by submission"`
-	Pace     *float64 `yaml:"load" none:"true" min:"0.000001" max:"1000000" help:"divides the submission times, so that at 2 tasks arrive twice as fast"`
-	Start    string   `yaml:"start" none:"true" help:"the date and time of the first submission kept, which carbon traces and dated outages need"`
+	From     string    `yaml:"from" none:"true" help:"keeps the tasks submitted from this offset or date on"`
+	To       string    `yaml:"to" none:"true" help:"keeps the tasks submitted before this offset or date"`
+	Sample   *float64  `yaml:"sample" none:"true" above:"0" max:"1" help:"keeps this share of the tasks, drawn from the run's seed; workflows stay whole"`
+	SampleBy string    `yaml:"sample_by" enum:"tasks,load" help:"what sample is a share of: the tasks, or their usage times their duration; by default tasks"`
+	Limit    *int      `yaml:"limit" none:"true" min:"1" help:"keeps the first so many tasks by submission"`
+	Pace     *float64  `yaml:"load" none:"true" min:"0.000001" max:"1000000" help:"divides the submission times, so that at 2 tasks arrive twice as fast"`
+	Start    string    `yaml:"start" none:"true" help:"the date and time of the first submission kept, which carbon traces and dated outages need"`
+	Resample *Resample `yaml:"resample" none:"true" help:"has the tasks arrive one a second in an order that the seed draws, cut short or repeated until their requests reach a share of the hosts' capacity"`
+	Stay     bool      `yaml:"stay" help:"has every task last until a second after the last is submitted, whatever the trace says, and so keeps Alibaba's pods that never ran"`
 
 	Override       *workload.Override `yaml:"override" none:"true" help:"values that replace every task's own, such as {deferrable: true}"`
 	DeadlineFactor *float64           `yaml:"deadline_factor" none:"true" above:"0" max:"1000000" help:"makes every deadline the submission plus this many times the estimate"`
@@ -125,6 +127,7 @@ func (w *Workload) Options() tracefile.Options {
 	return tracefile.Options{
 		Format: w.Format, Columns: w.Columns, Header: w.Header, Units: w.Units,
 		Timezone: w.Timezone, DateOrder: w.DateOrder, Defaults: w.Defaults, Keep: w.Keep, Submitted: w.Jobs == "submitted",
+		Timeless: w.Stay,
 	}
 }
 
@@ -144,14 +147,17 @@ func (w *Workload) locate(err error) error {
 
 // Key is equal for two calls of Load only if they give equal traces.
 func (w *Workload) Key(seed int64, capacity units.Resources) string {
-	if w.Generate == nil && valueOr(w.Sample, 1) == 1 {
+	if w.Generate == nil && valueOr(w.Sample, 1) == 1 && w.Resample == nil {
 		seed = 0
 	}
-	if w.Generate == nil || !w.Generate.followsTopology() {
-		capacity.Cores = 0
+	if w.Resample == nil {
+		capacity = units.Resources{Cores: capacity.Cores}
+		if w.Generate == nil || !w.Generate.followsTopology() {
+			capacity.Cores = 0
+		}
 	}
 	text, _ := json.Marshal(settings.Encode(w, func(p settings.Path) any { return p.Name })) // Encode's results marshal.
-	return fmt.Sprintf("%s %d %d", text, seed, capacity.Cores)
+	return fmt.Sprintf("%s %d %d", text, seed, capacity)
 }
 
 // Load returns the trace of a run on hosts of this capacity, and warnings about it.
@@ -178,12 +184,15 @@ func (w *Workload) Load(seed int64, capacity units.Resources, files Files) (*tra
 	case orphans > 0:
 		warnings = append(slices.Clip(warnings), w.Place().Errorf("tasks left out because a parent of theirs was: %d", orphans).Error())
 	}
+	if tr, err = w.Resample.apply(tr, seed, capacity); err != nil {
+		return nil, nil, err
+	}
 	if w.start != nil {
 		dated := *tr
 		dated.Origin, tr = time.UnixMilli(w.start.Milli).UTC(), &dated
 	}
 	revision := workload.Revision{
-		Override: valueOr(w.Override, workload.Override{}), ExactEstimates: w.Estimates == "exact", DeadlineFactor: valueOr(w.DeadlineFactor, 0),
+		Stay: w.Stay, Override: valueOr(w.Override, workload.Override{}), ExactEstimates: w.Estimates == "exact", DeadlineFactor: valueOr(w.DeadlineFactor, 0),
 	}
 	return revision.Apply(tr), warnings, nil
 }

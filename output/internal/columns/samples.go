@@ -36,6 +36,8 @@ func (r *Run) samples(subject string, names []string, hasCarbon func(int32) bool
 		pq.Float("cores_allocated", "cores", "Cores allocated at that moment.", func(s *row) float64 { return s.Allocated.Cores.Float() }),
 		pq.Int("memory_allocated_mib", "MiB", "Memory allocated at that moment.", func(s *row) units.MiB { return s.Allocated.Memory }),
 		pq.Float("gpus_allocated", "GPUs", "GPUs allocated at that moment.", func(s *row) float64 { return s.Allocated.GPUs.Float() }),
+		pq.Float("gpus_stranded", "GPUs", "GPU capacity that is free at that moment, and of no use to the tasks that wait for GPUs; 0 if none waits.",
+			func(s *row) float64 { return s.StrandedGPUs.Float() }),
 		pq.Int("hosts_up", "", "Hosts that are up at that moment.", func(s *row) int { return s.HostsUp }),
 		pq.Int("hosts_active", "", "Hosts that run a replica at that moment.", func(s *row) int { return s.HostsActive }),
 		pq.Float("carbon_intensity", "g/kWh", "The grid's carbon intensity at that moment; null where none is known.",

@@ -48,10 +48,13 @@ func Figures(top *topology.Topology, s *sim.Summary) []Figure {
 			s.MemoryAllocation).when(metered && has.Memory > 0),
 		measure("gpu_allocation", share, "Allocated GPUs over all GPUs, as a mean over time; null with no GPUs.",
 			s.GPUAllocation).when(metered && has.GPUs > 0),
+		measure("gpu_allocation_max", share, "The most GPUs allocated at once, over all GPUs; null with no GPUs.", s.GPUAllocationMax).when(has.GPUs > 0),
 		measure("cpu_utilization", share, "CPU usage over all CPU capacity, as a mean over time.", s.CPUUtilization).when(metered),
 		measure("hosts_active_mean", "", "Hosts that run a replica, as a mean over time.", s.HostsActiveMean).when(metered),
 		count("hosts_active_max", "The most hosts that ran a replica at once.", s.HostsActiveMax),
 		measure("blocked_free_core_hours", coreHours, "Unallocated cores of hosts that were up, while any task waited.", s.BlockedFreeCoreHours),
+		measure("stranded_gpu_hours", "GPU-hours", "GPU capacity that was free while tasks waited for GPUs, and that no replica of theirs could use; null with no GPUs.",
+			s.StrandedGPUHours).when(has.GPUs > 0),
 
 		measure("energy_kwh", "kWh", "Energy that all hosts drew.", s.EnergyKWh),
 		measure("idle_host_energy_kwh", "kWh", "Energy that hosts drew while up and idle: the most that switching them off could save.", s.IdleHostEnergyKWh),

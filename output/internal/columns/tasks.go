@@ -84,5 +84,7 @@ func (r *Run) Attempts() []pq.Column[sim.AttemptRecord] {
 		pq.Int("end_ms", "ms", "When it ended, or the run did.", func(a *row) units.Time { return a.End }),
 		pq.Enum("outcome", "How it ended: completed, failed, preempted, paused or unfinished.",
 			namesTo(sim.AttemptTimedOut), func(a *row) int32 { return int32(a.Outcome) }),
+		textOrNull("devices", "The numbers of the host's GPUs that it had, from 0, such as 0,3; null if it had none, or a replica over 1,024.",
+			func(a *row) string { return a.Devices }),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/simctl/simctl/internal/format"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/scheduler"
+	"github.com/simctl/simctl/sim/internal/stranded"
 )
 
 // An overtaker is an attempt that took room which the task could have had. It either
@@ -48,6 +49,27 @@ func lackOfRoom(p *scheduler.Plan, t *scheduler.Task) scheduler.Hold {
 	}
 	return scheduler.Hold{Cause: Reservation, Until: w.Start,
 		Reason: fmt.Sprintf("there was room, but not within the rules of the reservation %s, which had hosts from %v to %v", format.OneLine(w.Name), w.Start, w.End)}
+}
+
+// freeGPUs returns the capacity that is free on the hosts which a task's selector allows.
+func freeGPUs(p *scheduler.Plan, t *scheduler.Task) (free units.MilliGPUs) {
+	for i := range p.Hosts() {
+		if h := &p.Hosts()[i]; t.Selector.Matches(h.Labels) {
+			free += stranded.Free(h)
+		}
+	}
+	return free
+}
+
+// strandedFor returns the GPUs that are free if they add up to what a task asks for, and yet too few of its replicas fit. Otherwise it returns 0.
+func strandedFor(p *scheduler.Plan, t *scheduler.Task) units.MilliGPUs {
+	if t.Request.GPUs == 0 || p.Headroom().GPUs < t.Total().GPUs {
+		return 0
+	}
+	if free := freeGPUs(p, t); free >= t.Total().GPUs && !p.Fits(t) {
+		return free
+	}
+	return 0
 }
 
 // judge returns why the pass that has just ended left a task in the queue.

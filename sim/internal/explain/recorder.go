@@ -107,6 +107,9 @@ func (r *Recorder) Withheld(now units.Time, t *scheduler.Task, why scheduler.Hol
 
 // hold begins a hold now, unless it is the one that is open.
 func (r *Recorder) hold(now units.Time, t *scheduler.Task, h Hold) {
+	if h.Cause == NoRoom && h.Reason == "" {
+		h.StrandedGPUs = strandedFor(r.inspector.Plan(now), t).Float()
+	}
 	if r.holding && sameCause(r.Story.Holds[len(r.Story.Holds)-1], h) {
 		return
 	}
@@ -118,7 +121,7 @@ func (r *Recorder) hold(now units.Time, t *scheduler.Task, h Hold) {
 
 func sameCause(a, b Hold) bool {
 	sameTask := a.By == b.By || a.By != nil && b.By != nil && *a.By == *b.By
-	return a.Cause == b.Cause && a.Reason == b.Reason && a.Overtaken == b.Overtaken && sameTask
+	return a.Cause == b.Cause && a.Reason == b.Reason && a.Overtaken == b.Overtaken && sameTask && (a.StrandedGPUs > 0) == (b.StrandedGPUs > 0)
 }
 
 // release ends the open hold, if there is one.

@@ -66,6 +66,8 @@ type Hold struct {
 	ReservedAt *units.Time `json:"reserved_at_ms,omitempty"`
 	Detail     string      `json:"detail,omitempty"` // more words: those that go with the Reason, or of a Quota or Share
 	Hosts      *Tally      `json:"hosts,omitempty"`  // with NoRoom
+	// StrandedGPUs goes with NoRoom if the free GPUs of the hosts that it may have added up to its request. It is their sum.
+	StrandedGPUs float64 `json:"stranded_gpus,omitempty"`
 }
 
 // An Other is a task that has a part in the story.

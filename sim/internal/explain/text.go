@@ -95,6 +95,9 @@ func causeTotals(holds []Hold) string {
 	totals, all := map[scheduler.Cause]units.Time{}, units.Time(0)
 	causes := slices.Clone(causeWords)
 	for _, h := range holds {
+		if h.StrandedGPUs > 0 {
+			h.Cause = "stranded_GPUs"
+		}
 		if !slices.ContainsFunc(causes, func(c causeWord) bool { return c.cause == h.Cause }) {
 			causes = append(causes, causeWord{h.Cause, strings.ReplaceAll(string(h.Cause), "_", " ")})
 		}
@@ -199,6 +202,8 @@ func tellCause(h Hold) string {
 		return "by the tenants' shares, the room was for task " + by
 	case h.Cause == Share:
 		return "there was room, but by the tenants' shares it stood behind task " + by + ", which did not fit"
+	case h.StrandedGPUs > 0:
+		return "there was no room, though " + amount(h.StrandedGPUs, "GPU") + " in all stood free: they were stranded, in pieces too small or on hosts that could not take it"
 	case h.Cause == NoRoom:
 		return "there was no room"
 	case h.Cause == Reservation && h.ReservedAt != nil:

@@ -54,7 +54,7 @@ func Read(path string, o build.Options) (*build.Result, error) {
 		return nil, err
 	}
 	for r.Next() {
-		if scheduled != nil && !given(scheduled) {
+		if scheduled != nil && !given(scheduled) && !o.Timeless {
 			b.Drop("never scheduled", 0)
 			continue
 		}
@@ -97,7 +97,7 @@ func (t *podTimes) check(path string, o build.Options) error {
 	need(t.created, createdField, "submit", "0")
 	need(t.scheduled, scheduledField, "duration", "1h")
 	need(t.deleted, deletedField, "duration", "1h")
-	if len(lacking) == 0 {
+	if len(lacking) == 0 || o.Timeless {
 		return nil
 	}
 	return input.Place{File: path}.Errorf("has no column %s; give all pods the same times under workload, as in defaults: {%s}",
@@ -109,7 +109,7 @@ func (t *podTimes) read(row *build.Row) {
 	if t.created != nil {
 		row.Submit = units.Time(t.Read(t.created).Milli)
 	}
-	if t.scheduled == nil {
+	if !given(t.scheduled) {
 		return
 	}
 	start := units.Time(t.Read(t.scheduled).Milli)

@@ -22,6 +22,8 @@ type Options struct {
 	Defaults  map[string]string
 	Keep      []string
 	Submitted bool
+	// Timeless keeps the tasks for which the file gives no times.
+	Timeless bool
 }
 
 // Table returns how to open a table that may have these fields, as a Detect needs.
