@@ -92,6 +92,7 @@ func spreadsheetText(text string) string {
 // comparedJSON is what compare --format json prints.
 type comparedJSON struct {
 	Confidence float64           `json:"confidence"`
+	Replicates string            `json:"replicates,omitempty"`
 	Baseline   map[string]string `json:"baseline"`
 	Metrics    []output.Column   `json:"metrics"`
 	Settings   []settingJSON     `json:"settings"`
@@ -117,7 +118,7 @@ type differenceJSON struct {
 
 func comparisonJSON(c *compare.Comparison) (string, error) {
 	all := comparedJSON{
-		Confidence: compare.Confidence, Baseline: map[string]string{}, Metrics: c.Metrics,
+		Confidence: compare.Confidence, Replicates: c.Replicates, Baseline: map[string]string{}, Metrics: c.Metrics,
 		Notes: append([]compare.Note{}, c.Notes...), // a list even if there are none
 	}
 	for _, choice := range c.Baseline {

@@ -90,6 +90,7 @@ var flagTrials = []flagTrial{
 	{before: runSweep, command: "compare out", flag: "--baseline scheduler=BestFit"},
 	{before: runSweep, command: "compare out", flag: "--format csv"},
 	{before: runSweep, command: "compare out", flag: "--metric tasks"},
+	{before: runSweep, command: "compare out", flag: "--replicates scheduler"},
 	{before: runSweep, command: "report out", flag: "--baseline scheduler=BestFit"},
 	{before: runSweep, command: "report out", flag: "--metric tasks"},
 	{before: runSweep, command: "report out", flag: "--out page.html"},

@@ -21,6 +21,7 @@ var sweepColumns = []column{
 	{heading: "p95 wait", metric: "wait_p95_s", format: format.Span},
 	{heading: "makespan", metric: "makespan_s", format: format.Span},
 	{heading: "allocated", metric: "cpu_allocation", format: format.Percent},
+	{heading: "GPUs allocated", metric: "gpu_allocation", format: format.Percent, optional: true},
 	{heading: "energy", metric: "energy_kwh", format: format.Energy},
 	{heading: "carbon", metric: "carbon_kg", format: format.In("kg"), optional: true},
 	{heading: "interruptions", metric: "task_failures", format: format.Figure, optional: true},
@@ -36,6 +37,9 @@ func describeSweep(experiment *experiments.Experiment, results []experiments.Res
 	})
 	header := append(axisKeys(experiment), "completed")
 	for _, c := range columns {
+		if c.metric == "cpu_allocation" && meanOf(results, "gpu_allocation") > 0 {
+			c.heading = "cores allocated"
+		}
 		header = append(header, c.heading)
 	}
 	accuracy := compare.AccuracyOf(recordsOf(results))

@@ -133,7 +133,11 @@ func (f figures) addUsage(lines *format.Rows) {
 func (f figures) addInterruptions(lines *format.Rows) {
 	outages, preemptions := f.whole("host_failures"), f.whole("preemptions")
 	failures := format.Count(outages, "host outage") + ", " + format.Count(f.whole("task_failures"), "task interruption")
-	lost := format.Figure(f.value("lost_core_hours")) + " core-hours lost"
+	lost := format.Figure(f.value("lost_core_hours")) + " core-hours"
+	if gpus := f.value("lost_gpu_hours"); gpus > 0 {
+		lost += " and " + format.Figure(gpus) + " GPU-hours"
+	}
+	lost += " lost"
 	switch {
 	case outages > 0 && preemptions > 0:
 		lines.Add("Failures", "%s", failures)

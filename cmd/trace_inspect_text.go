@@ -19,7 +19,10 @@ func (in inspection) text(path string) string {
 		sections = append(sections, in.tenants())
 	}
 	if in.Span > 0 {
-		sections = append(sections, in.demand(), in.plot())
+		sections = append(sections, in.demand(), in.plot("Cores", func(a survey.Amount) float64 { return a.Cores }))
+	}
+	if in.GPUHours > 0 {
+		sections = append(sections, in.plot("GPUs", func(a survey.Amount) float64 { return a.GPUs }))
 	}
 	return strings.Join(sections, "\n")
 }
@@ -91,16 +94,23 @@ func (in inspection) percentiles() string {
 func (in inspection) tenants() string {
 	const most = 5
 	table := format.Cells{{"Tenant", "tasks", "core-hours", "share"}}
+	if in.GPUHours > 0 {
+		table[0] = append(table[0], "GPU-hours", "share")
+	}
 	add := func(name string, t survey.Tenant) {
 		share := t.CoreHours / max(in.CoreHours, math.SmallestNonzeroFloat64)
-		table = append(table, []string{name, format.Commas(t.Tasks), format.Figure(t.CoreHours), format.Percent(share)})
+		row := []string{name, format.Commas(t.Tasks), format.Figure(t.CoreHours), format.Percent(share)}
+		if in.GPUHours > 0 {
+			row = append(row, format.Figure(t.GPUHours), format.Percent(t.GPUHours/in.GPUHours))
+		}
+		table = append(table, row)
 	}
 	var others survey.Tenant
 	for i, t := range in.Tenants {
 		if i < most || len(in.Tenants) == most+1 {
 			add(format.OneLine(t.Name), t)
 		} else {
-			others.Tasks, others.CoreHours = others.Tasks+t.Tasks, others.CoreHours+t.CoreHours
+			others.Tasks, others.CoreHours, others.GPUHours = others.Tasks+t.Tasks, others.CoreHours+t.CoreHours, others.GPUHours+t.GPUHours
 		}
 	}
 	if others.Tasks > 0 {
@@ -129,20 +139,20 @@ func (in inspection) demand() string {
 	return table.Align(1)
 }
 
-// plot draws the demand for cores as bars, in eighths of a line. Any demand at all shows.
-func (in inspection) plot() string {
+// plot draws the demand for a resource as bars, in eighths of a line. Any demand at all shows.
+func (in inspection) plot(resource string, of func(survey.Amount) float64) string {
 	const height = 6
 	blocks, top := []rune(" ▁▂▃▄▅▆▇█"), 0.0
 	for _, part := range in.OverTime {
-		top = max(top, part.Cores)
+		top = max(top, of(part))
 	}
 	margin := max(len(format.Figure(top)), len(format.Figure(top/2))) + 2
-	text := fmt.Sprintf("  Cores in demand if no task waited, as means over %s\n", format.Span(in.Span/survey.Parts))
+	text := fmt.Sprintf("  %s in demand if no task waited, as means over %s\n", resource, format.Span(in.Span/survey.Parts))
 	for line := height; line > 0; line-- {
 		bars := make([]rune, survey.Parts)
 		for i, part := range in.OverTime {
-			eighths := int(math.Round(part.Cores / top * 8 * height))
-			if part.Cores > 0 {
+			eighths := int(math.Round(of(part) / top * 8 * height))
+			if of(part) > 0 {
 				eighths = max(eighths, 1)
 			}
 			bars[i] = blocks[min(max(eighths-8*(line-1), 0), 8)]

@@ -65,7 +65,7 @@ func fullRun(t testing.TB) fixture {
 				send(s.Attempt, sim.AttemptRecord{Task: &tasks[0], Start: 2500, End: 4000, Attempt: 2, Host: 1, Replicas: 5, Outcome: sim.AttemptPreempted}),
 				send(s.Host, sim.HostRecord{}, sim.HostRecord{
 					Host: 1, Attempts: 4, Failures: 2, Downtime: 300, CPUAllocation: 0.5, CPUUtilization: 0.25,
-					StolenCoreHours: 1.5, Joules: 7200, CarbonGrams: 0.1,
+					GPUAllocation: 0.125, StolenCoreHours: 1.5, Joules: 7200, CarbonGrams: 0.1,
 				}),
 				send(s.Outage, sim.OutageRecord{Host: 1, Start: 4000, End: 4300}),
 				send(s.ClusterSample, sim.Sample{Time: 60000}, sample),
@@ -86,7 +86,7 @@ func fullRun(t testing.TB) fixture {
 			RecordedWait: sim.Waits{Count: 1, Mean: 0.7, P95: 0.95}, SlowdownMean: 2.5,
 			CPUAllocation: 0.1, MemoryAllocation: 0.2, GPUAllocation: 0.3, CPUUtilization: 0.4,
 			HostsActiveMean: 1.5, HostsActiveMax: 7, BlockedFreeCoreHours: 8, EnergyKWh: 9, IdleHostEnergyKWh: 10, CarbonKg: 11,
-			HostFailures: 12, TaskFailures: 13, Preemptions: 14, LostCoreHours: 15, Deadlines: 17, DeadlinesMissed: 16,
+			HostFailures: 12, TaskFailures: 13, Preemptions: 14, LostCoreHours: 15, LostGPUHours: 2.5, Deadlines: 17, DeadlinesMissed: 16,
 		},
 	}
 }

@@ -50,11 +50,11 @@ func wantRows() map[string][]row {
 		"hosts": {{
 			"run": "r1", "host": "a-0", "cluster": "dark", "rack": "a-r0", "cores": 0.5, "memory_mib": 64, "gpus": 0.0,
 			"attempts": 0, "host_failures": 0, "downtime_ms": 0, "cpu_allocation": 0.0, "cpu_utilization": 0.0,
-			"stolen_core_hours": 0.0, "energy_j": 0.0, "carbon_g": nil,
+			"gpu_allocation": nil, "stolen_core_hours": 0.0, "energy_j": 0.0, "carbon_g": nil,
 		}, {
 			"run": "r1", "host": "b-0", "cluster": "green", "rack": "b-r0", "cores": 16.0, "memory_mib": 4096, "gpus": 2.0,
 			"attempts": 4, "host_failures": 2, "downtime_ms": 300, "cpu_allocation": 0.5, "cpu_utilization": 0.25,
-			"stolen_core_hours": 1.5, "energy_j": 7200.0, "carbon_g": 0.1,
+			"gpu_allocation": 0.125, "stolen_core_hours": 1.5, "energy_j": 7200.0, "carbon_g": 0.1,
 		}},
 		"outages":         {{"run": "r1", "host": "b-0", "start_ms": 4000, "end_ms": 4300}},
 		"cluster_samples": samples("cluster", "dark", "green"),
@@ -84,7 +84,7 @@ func wantRows() map[string][]row {
 			"cpu_allocation": nil, "memory_allocation": nil, "gpu_allocation": nil, "cpu_utilization": nil,
 			"hosts_active_mean": nil, "hosts_active_max": 0, "blocked_free_core_hours": 0.0,
 			"energy_kwh": 0.0, "idle_host_energy_kwh": 0.0, "carbon_kg": nil,
-			"host_failures": 0, "task_failures": 0, "preemptions": 0, "lost_core_hours": 0.0, "deadlines_missed": nil,
+			"host_failures": 0, "task_failures": 0, "preemptions": 0, "lost_core_hours": 0.0, "lost_gpu_hours": nil, "deadlines_missed": nil,
 		}, {
 			"run": "r1", "seed": 42, "tasks": 21, "completed": 1, "rejected": 2, "failed": 3, "expired": 4, "skipped": 5, "unfinished": 6, "timed_out": 18, "cancelled": 19,
 			"makespan_s": 51.5, "wait_mean_s": 1.0 / 3, "wait_p50_s": 50.0, "wait_p95_s": 95.0, "wait_p99_s": 99.0, "wait_max_s": 100.0,
@@ -92,7 +92,7 @@ func wantRows() map[string][]row {
 			"cpu_allocation": 0.1, "memory_allocation": 0.2, "gpu_allocation": 0.3, "cpu_utilization": 0.4,
 			"hosts_active_mean": 1.5, "hosts_active_max": 7, "blocked_free_core_hours": 8.0,
 			"energy_kwh": 9.0, "idle_host_energy_kwh": 10.0, "carbon_kg": 11.0,
-			"host_failures": 12, "task_failures": 13, "preemptions": 14, "lost_core_hours": 15.0, "deadlines_missed": 16,
+			"host_failures": 12, "task_failures": 13, "preemptions": 14, "lost_core_hours": 15.0, "lost_gpu_hours": 2.5, "deadlines_missed": 16,
 		}},
 	}
 	for _, r := range tables["host_samples"] {

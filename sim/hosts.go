@@ -80,6 +80,7 @@ func (r *run) closeHosts() (sum meter.Account) {
 		record = HostRecord{
 			Host: int32(host), Attempts: log.attempts, Failures: log.failures, Downtime: log.downtime,
 			CPUAllocation: share(account.Allocation, capacity), CPUUtilization: utilization(account.Usage, capacity),
+			GPUAllocation:   share(account.GPUAllocation, r.Topology.Hosts[host].Capacity.GPUs.Float()*float64(r.now)),
 			StolenCoreHours: account.Stolen / float64(units.Hour),
 			Joules:          account.Joules(), CarbonGrams: account.Grams(),
 		}

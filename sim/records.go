@@ -136,6 +136,7 @@ type HostRecord struct {
 	Downtime           units.Time
 	// Means over time, as shares of the host's capacity; zero in a run of no length.
 	CPUAllocation, CPUUtilization float64
+	GPUAllocation                 float64 // likewise; zero with no GPUs
 	StolenCoreHours               float64
 	Joules, CarbonGrams           float64 // carbon applies if the host's cluster has an intensity
 }
@@ -220,7 +221,7 @@ type Summary struct {
 	CarbonKg                     float64 // applies if Topology.HasCarbon
 
 	HostFailures, TaskFailures, Preemptions int
-	LostCoreHours                           float64
+	LostCoreHours, LostGPUHours             float64
 	// Deadlines counts the tasks that have one, and DeadlinesMissed those of them
 	// that had not completed by then.
 	Deadlines, DeadlinesMissed int

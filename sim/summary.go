@@ -60,6 +60,7 @@ func (r *run) tallyTask(record *TaskRecord) {
 	s.TaskFailures += int(record.Failures)
 	s.Preemptions += int(record.Preemptions)
 	s.LostCoreHours += record.Lost.Hours() * source.Request.Cores.Float() * float64(source.Replicas)
+	s.LostGPUHours += record.Lost.Hours() * source.Request.GPUs.Float() * float64(source.Replicas)
 	r.tally.taskJoules += record.Joules
 
 	if source.Deadline != units.Never {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/simctl/simctl/internal/format"
+	"github.com/simctl/simctl/output"
 )
 
 // A Notation is how a format for people spells the parts of a comparison.
@@ -43,7 +44,7 @@ func (n Notation) Grid(c *Comparison) Grid {
 	for _, axis := range c.Axes {
 		g.Header = append(g.Header, n.Text(axis.Key))
 	}
-	g.Header = append(g.Header, "seeds", "mean")
+	g.Header = append(g.Header, c.replicate()+"s", "mean")
 	if len(c.Baseline) > 0 {
 		g.Header = append(g.Header, "difference", "change")
 	}
@@ -131,8 +132,12 @@ func (c *Comparison) Legend() []string {
 		return slices.ContainsFunc(s.Cells, Cell.HasInterval)
 	})
 	var legend, choices []string
+	over := "seeds"
+	if c.Replicates != "" {
+		over = "the values of " + format.OneLine(c.Replicates)
+	}
 	if intervals {
-		legend = append(legend, fmt.Sprintf("Means over seeds, with %.0f%% t intervals.", 100*Confidence))
+		legend = append(legend, fmt.Sprintf("Means over %s, with %.0f%% t intervals.", over, 100*Confidence))
 	}
 	if len(c.Baseline) == 0 {
 		return legend
@@ -144,7 +149,7 @@ func (c *Comparison) Legend() []string {
 	if len(choices) < len(c.Axes) {
 		from += " with all else equal"
 	}
-	legend = append(legend, "Differences are from "+from+", paired by seed.")
+	legend = append(legend, "Differences are from "+from+", paired by "+c.replicate()+".")
 	if intervals {
 		legend = append(legend, "A * marks one whose interval excludes zero.")
 	}
@@ -153,6 +158,9 @@ func (c *Comparison) Legend() []string {
 
 // LegendWithHint is Legend for one who can give the command again: it also tells how to get differences.
 func (c *Comparison) LegendWithHint() []string {
+	if c.Replicates == "" && slices.ContainsFunc(c.Axes, func(a output.Axis) bool { return a.Key == windowKey }) {
+		return append(c.Legend(), "For means and intervals over the windows, add --replicates "+windowKey)
+	}
 	if len(c.Baseline) > 0 || len(c.Settings) < 2 {
 		return c.Legend()
 	}

@@ -9,7 +9,7 @@ import (
 // A Note warns of something that the figures do not show.
 type Note struct {
 	// Kind is missing_runs, different_tasks, one_seed, seed_changed_nothing,
-	// identical_settings or null_metric.
+	// identical_settings, null_metric, one_replicate or overlapping_windows.
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 }
@@ -24,11 +24,16 @@ func (c *Comparison) note(kind, format string, args ...any) {
 func (c *Comparison) addNotes() {
 	c.noteMissing()
 	c.noteTasks()
-	if where, found := c.where(func(s *Setting) bool { return len(s.seeds) == 1 }); found {
+	c.noteOverlap()
+	if where, found := c.where(func(s *Setting) bool { return len(c.replicates(s)) == 1 }); found && c.Replicates != "" {
+		c.note("one_replicate", "There is only one value of %s%s, and so no interval.", c.Replicates, where)
+	} else if found {
 		c.note("one_seed", "There is only one seed%s, and so no interval. "+
 			"If anything in the experiment is random, raise seeds to tell a difference from chance.", where)
 	}
-	if where, found := c.where((*Setting).ignoresSeed); found {
+	if where, found := c.where((*Setting).ignoresSeed); found && c.Replicates != "" {
+		c.note("seed_changed_nothing", "%s changed nothing%s, so its values are no replicates.", c.Replicates, where)
+	} else if found {
 		c.note("seed_changed_nothing", "The seed changed nothing%s. An interval of no width shows that these runs repeat, "+
 			"not that another workload would give the same.", where)
 	}
@@ -40,14 +45,11 @@ func (c *Comparison) noteMissing() {
 	var missing, finished int
 	var gaps []string
 	for _, s := range c.Settings {
-		missing, finished = missing+len(s.missing), finished+len(s.seeds)
+		missing, finished = missing+len(s.missing), finished+len(s.finished)
 		if len(s.missing) == 0 {
 			continue
 		}
-		gap := "seed " + list(s.missing, ", ")
-		if len(s.missing) > 1 {
-			gap = "seeds " + list(s.missing, ", ")
-		}
+		gap := c.name(s.missing)
 		if len(c.Axes) > 0 {
 			gap += " of " + s.name()
 		}
@@ -62,10 +64,10 @@ func (c *Comparison) noteMissing() {
 // noteTasks lets seeds differ where each draws its own workload and all of it completes.
 func (c *Comparison) noteTasks() {
 	var counts []float64
-	underSeed := map[int64]float64{}
+	underSeed := map[draw]float64{}
 	var undone, unlike bool
 	for _, s := range c.Settings {
-		for _, seed := range s.seeds {
+		for _, seed := range s.finished {
 			completed := valueOf(s.runs[seed], "completed")
 			other, seen := underSeed[seed]
 			undone = undone || completed != valueOf(s.runs[seed], "tasks")
@@ -74,7 +76,7 @@ func (c *Comparison) noteTasks() {
 		}
 	}
 	switch {
-	case undone && slices.Min(counts) != slices.Max(counts):
+	case undone && slices.Min(counts) != slices.Max(counts) && (unlike || c.Replicates == ""): // Windows differ in their tasks anyway.
 		c.note("different_tasks", "Runs completed different numbers of tasks, from %.0f to %.0f. Waits count completed tasks only, "+
 			"so they are not comparable: a setting can look better by leaving tasks undone.", slices.Min(counts), slices.Max(counts))
 	case unlike:
@@ -84,7 +86,7 @@ func (c *Comparison) noteTasks() {
 }
 
 func (s *Setting) ignoresSeed() bool {
-	return len(s.seeds) > 1 && !slices.ContainsFunc(s.seeds, func(seed int64) bool { return !slices.Equal(s.runs[seed], s.runs[s.seeds[0]]) })
+	return len(s.finished) > 1 && !slices.ContainsFunc(s.finished, func(seed draw) bool { return !slices.Equal(s.runs[seed], s.runs[s.finished[0]]) })
 }
 
 func (c *Comparison) noteIdentical() {
@@ -111,7 +113,7 @@ func (c *Comparison) noteIdentical() {
 // differsFrom is false if the settings share a seed, and agree under all that they share.
 func (s *Setting) differsFrom(other *Setting) bool {
 	shared := false
-	for _, seed := range s.seeds {
+	for _, seed := range s.finished {
 		if theirs, finished := other.runs[seed]; finished {
 			shared = true
 			if !slices.Equal(s.runs[seed], theirs) {
@@ -123,10 +125,11 @@ func (s *Setting) differsFrom(other *Setting) bool {
 }
 
 func (c *Comparison) noteNulls() {
-	for i, m := range c.Metrics {
+	for _, m := range c.Metrics {
 		var finished, null int
 		for _, s := range c.Settings {
-			finished, null = finished+len(s.seeds), null+len(s.seeds)-s.Cells[i].N
+			values, _, _ := s.observe(m.Name, s.finished)
+			finished, null = finished+len(s.finished), null+len(s.finished)-len(values)
 		}
 		if null > 0 {
 			c.note("null_metric", "%s is null in %d of %d runs, where it does not apply. Its figures leave those out.", m.Name, null, finished)
@@ -141,7 +144,7 @@ func (c *Comparison) where(test func(*Setting) bool) (words string, found bool) 
 	for _, s := range c.Settings {
 		if test(s) {
 			passed = append(passed, s)
-		} else if len(s.seeds) > 0 {
+		} else if len(s.finished) > 0 {
 			all = false
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // The default metrics: the first always, and the others where some run has any.
 var (
 	usualMetrics      = []string{"completed", "wait_mean_s", "wait_p95_s", "makespan_s", "cpu_utilization", "energy_kwh"}
-	occasionalMetrics = []string{"carbon_kg", "lost_core_hours", "deadlines_missed"}
+	occasionalMetrics = []string{"gpu_allocation", "carbon_kg", "lost_core_hours", "lost_gpu_hours", "deadlines_missed"}
 )
 
 func chooseMetrics(names []string, rows []output.Row) ([]output.Column, error) {
@@ -74,11 +74,13 @@ type Choice struct {
 }
 
 func (c *Comparison) addBaseline(text string) error {
-	if len(c.Axes) == 0 {
-		return errors.New("the experiment sweeps nothing, so there is no other setting to compare with")
-	}
 	key, label, found := strings.Cut(text, "=")
-	if !found {
+	switch {
+	case c.Replicates != "" && (len(c.Axes) == 0 || key == c.Replicates):
+		return fmt.Errorf("the values of %s are the replicates, so a baseline needs another swept key", c.Replicates)
+	case len(c.Axes) == 0:
+		return errors.New("the experiment sweeps nothing, so there is no other setting to compare with")
+	case !found:
 		return fmt.Errorf("found %q, want KEY=VALUE, such as %s=%s", text, c.Axes[0].Key, c.Settings[0].Values[0].Label)
 	}
 	axis, err := c.findAxis(strings.TrimSpace(key))

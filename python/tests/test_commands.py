@@ -41,6 +41,8 @@ def test_a_sweep_has_its_settings_as_columns(one_core):
     assert results.tasks.groupby("scheduler.queue").wait_ms.sum().to_dict() == {"fifo": 220_000, "shortest": 175_000}
     table = simctl.compare(results, {"scheduler.queue": "fifo"}, "wait_mean_s").set_index("scheduler.queue")
     assert table.diff_mean["shortest"] == pytest.approx(-15)
+    both = simctl.compare(results, metrics="wait_mean_s", replicates="queue")
+    assert (both.n.item(), both["mean"].item()) == (2, pytest.approx((220 + 175) / 6))
 
 
 def test_size_explain_and_report(one_core, tmp_path):

@@ -26,7 +26,7 @@ type Survey struct {
 	Submissions float64    `json:"submit_span_s"`
 	CoreHours   float64    `json:"core_hours"`
 	GPUHours    float64    `json:"gpu_hours"`
-	Tenants     []Tenant   `json:"tenants"` // most core-hours first
+	Tenants     []Tenant   `json:"tenants"` // most GPU-hours first, and then core-hours
 
 	// Sizes are of all a task's replicas. GPUs and Memory cover the tasks that ask for some.
 	Cores        *Spread `json:"cores"`
@@ -50,6 +50,7 @@ type Tenant struct {
 	Name      string  `json:"tenant"`
 	Tasks     int     `json:"tasks"`
 	CoreHours float64 `json:"core_hours"`
+	GPUHours  float64 `json:"gpu_hours,omitempty"`
 }
 
 // A Spread describes one quantity of some tasks. Percentiles interpolate as NumPy's do.
@@ -97,6 +98,7 @@ func (s *Survey) count(tr *trace.Trace) {
 		owner.Name = tr.Tenants[t.Tenant]
 		owner.Tasks++
 		owner.CoreHours += hours * t.Request.Cores.Float()
+		owner.GPUHours += hours * t.Request.GPUs.Float()
 		if t.Replicas > 1 {
 			s.Gangs++
 		}
@@ -109,7 +111,7 @@ func (s *Survey) count(tr *trace.Trace) {
 	}
 	s.Tenants = slices.DeleteFunc(s.Tenants, func(t Tenant) bool { return t.Tasks == 0 })
 	slices.SortFunc(s.Tenants, func(a, b Tenant) int {
-		return cmp.Or(cmp.Compare(b.CoreHours, a.CoreHours), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(b.GPUHours, a.GPUHours), cmp.Compare(b.CoreHours, a.CoreHours), cmp.Compare(a.Name, b.Name))
 	})
 }
 

@@ -34,15 +34,16 @@ type Workload struct {
 	Defaults  map[string]string `yaml:"defaults" help:"values for the columns that the file lacks, such as {deferrable: true}"`
 	Keep      []string          `yaml:"keep" help:"more of the file's columns, to be copied into the tasks table as text"`
 
-	From     string    `yaml:"from" none:"true" help:"keeps the tasks submitted from this offset or date on"`
-	To       string    `yaml:"to" none:"true" help:"keeps the tasks submitted before this offset or date"`
-	Sample   *float64  `yaml:"sample" none:"true" above:"0" max:"1" help:"keeps this share of the tasks, drawn from the run's seed; workflows stay whole"`
-	SampleBy string    `yaml:"sample_by" enum:"tasks,load" help:"what sample is a share of: the tasks, or their usage times their duration; by default tasks"`
-	Limit    *int      `yaml:"limit" none:"true" min:"1" help:"keeps the first so many tasks by submission"`
-	Pace     *float64  `yaml:"load" none:"true" min:"0.000001" max:"1000000" help:"divides the submission times, so that at 2 tasks arrive twice as fast"`
-	Start    string    `yaml:"start" none:"true" help:"the date and time of the first submission kept, which carbon traces and dated outages need"`
-	Resample *Resample `yaml:"resample" none:"true" help:"has the tasks arrive one a second in an order that the seed draws, cut short or repeated until their requests reach a share of the hosts' capacity"`
-	Stay     bool      `yaml:"stay" help:"has every task last until a second after the last is submitted, whatever the trace says, and so keeps Alibaba's pods that never ran"`
+	From     string      `yaml:"from" none:"true" help:"keeps the tasks submitted from this offset or date on"`
+	To       string      `yaml:"to" none:"true" help:"keeps the tasks submitted before this offset or date"`
+	Window   *units.Time `yaml:"window" none:"true" above:"0" help:"in place of to: keeps the tasks submitted within this long of from"`
+	Sample   *float64    `yaml:"sample" none:"true" above:"0" max:"1" help:"keeps this share of the tasks, drawn from the run's seed; workflows stay whole"`
+	SampleBy string      `yaml:"sample_by" enum:"tasks,load" help:"what sample is a share of: the tasks, or their usage times their duration; by default tasks"`
+	Limit    *int        `yaml:"limit" none:"true" min:"1" help:"keeps the first so many tasks by submission"`
+	Pace     *float64    `yaml:"load" none:"true" min:"0.000001" max:"1000000" help:"divides the submission times, so that at 2 tasks arrive twice as fast"`
+	Start    string      `yaml:"start" none:"true" help:"the date and time of the first submission kept, which carbon traces and dated outages need"`
+	Resample *Resample   `yaml:"resample" none:"true" help:"has the tasks arrive one a second in an order that the seed draws, cut short or repeated until their requests reach a share of the hosts' capacity"`
+	Stay     bool        `yaml:"stay" help:"has every task last until a second after the last is submitted, whatever the trace says, and so keeps Alibaba's pods that never ran"`
 
 	Override       *workload.Override `yaml:"override" none:"true" help:"values that replace every task's own, such as {deferrable: true}"`
 	DeadlineFactor *float64           `yaml:"deadline_factor" none:"true" above:"0" max:"1000000" help:"makes every deadline the submission plus this many times the estimate"`
@@ -97,6 +98,9 @@ func (w *Workload) Complete(d *settings.Decoder) (err error) {
 	if w.to, err = w.moment("to", &w.To); err != nil {
 		return err
 	}
+	if err := w.closeWindow(); err != nil {
+		return err
+	}
 	if w.start, err = w.moment("start", &w.Start); err != nil {
 		return err
 	}
@@ -116,10 +120,29 @@ func (w *Workload) moment(key string, text *string) (*table.Moment, error) {
 	}
 	zone, _ := table.LoadZone(w.Timezone) // It has been checked.
 	m, err := table.Dates{Zone: zone, Order: table.DateOrder(w.DateOrder)}.Parse(*text)
-	if *text = units.Time(m.Milli).String(); m.Calendar {
-		*text = time.UnixMilli(m.Milli).UTC().Format(time.RFC3339Nano)
-	}
+	*text = spellMoment(m)
 	return &m, w.At(key).Wrap(err)
+}
+
+func spellMoment(m table.Moment) string {
+	if m.Calendar {
+		return time.UnixMilli(m.Milli).UTC().Format(time.RFC3339Nano)
+	}
+	return units.Time(m.Milli).String()
+}
+
+// closeWindow turns window into to, so that the same run has the same id.
+func (w *Workload) closeWindow() error {
+	if w.Window == nil {
+		return nil
+	}
+	if w.to != nil {
+		return w.At("window").Errorf("found both to and window; keep one")
+	}
+	end := valueOr(w.from, table.Moment{})
+	end.Milli += int64(*w.Window)
+	w.to, w.To, w.Window = &end, spellMoment(end), nil
+	return nil
 }
 
 // Options returns what the trace's reader needs to know.

@@ -25,6 +25,8 @@ func (r *Run) Hosts() []pq.Column[sim.HostRecord] {
 			func(h *row) float64 { return h.CPUAllocation }).When(lasted),
 		pq.Float("cpu_utilization", share, "CPU usage over its capacity, as a mean over time.",
 			func(h *row) float64 { return h.CPUUtilization }).When(lasted),
+		pq.Float("gpu_allocation", share, "Allocated GPUs over its GPUs, as a mean over time; null with no GPUs.",
+			func(h *row) float64 { return h.GPUAllocation }).When(func(h *row) bool { return r.lasted && hosts[h.Host].Capacity.GPUs > 0 }),
 		pq.Float("stolen_core_hours", coreHours, "Demand beyond its capacity.", func(h *row) float64 { return h.StolenCoreHours }),
 		pq.Float("energy_j", "J", "Energy that it drew.", func(h *row) float64 { return h.Joules }),
 		pq.Float("carbon_g", "g", "Carbon emitted for that energy; null where no intensity is known.",

@@ -64,6 +64,7 @@ func Figures(top *topology.Topology, s *sim.Summary) []Figure {
 		count("task_failures", "Times that a host failure interrupted a task.", s.TaskFailures),
 		count("preemptions", "Times that a task was preempted.", s.Preemptions),
 		measure("lost_core_hours", coreHours, "Work undone by failures and preemptions.", s.LostCoreHours),
+		measure("lost_gpu_hours", "GPU-hours", "The GPUs' work undone by failures and preemptions; null with no GPUs.", s.LostGPUHours).when(has.GPUs > 0),
 		count("deadlines_missed", "Tasks that had not completed by their deadline, except unfinished ones whose deadline "+
 			"lies after the run's end; null if none has one.", s.DeadlinesMissed).when(s.Deadlines > 0),
 	}

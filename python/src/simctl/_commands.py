@@ -82,9 +82,15 @@ def label(value: object) -> str:
     return json.dumps(value) if isinstance(value, bool) else str(value)
 
 
-def compare(results: Results | PathLike, baseline: Settings | str | None = None, metrics: Names | None = None) -> pd.DataFrame:
-    """Returns each setting's mean and 95% interval over its seeds, a row for each metric, and the differences from a baseline."""
-    text = command("compare", folder_of(results), "--format=csv", *comparison_flags(baseline, metrics))
+def compare(
+    results: Results | PathLike, baseline: Settings | str | None = None, metrics: Names | None = None, *, replicates: str | None = None
+) -> pd.DataFrame:
+    """Returns each setting's mean and 95% interval over its seeds, a row for each metric, and the differences from a baseline.
+
+    `replicates` names a swept key, such as "workload.from", whose values take the seeds' place.
+    """
+    over = [f"--replicates={replicates}"] if replicates else []
+    text = command("compare", folder_of(results), "--format=csv", *over, *comparison_flags(baseline, metrics))
     return pd.read_csv(io.StringIO(text), keep_default_na=False, na_values=[""])
 
 

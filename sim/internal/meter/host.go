@@ -28,11 +28,12 @@ type host struct {
 
 	// perMillicore is the running total of energy divided by the cores that were allocated at the
 	// time. A load's share is the difference between its two ends.
-	perMillicore Energy
-	shared       Energy     // how much of totals has gone into it, or was idle
-	changed      units.Time // when that was
-	idle, down   Energy
-	allocation   float64 // millicores times ms
+	perMillicore  Energy
+	shared        Energy     // how much of totals has gone into it, or was idle
+	changed       units.Time // when that was
+	idle, down    Energy
+	allocation    float64 // millicores times ms
+	gpuAllocation float64 // thousandths of GPUs times ms
 }
 
 // A runningSum is exactly zero whenever its terms are, whatever it has held. A square
@@ -139,6 +140,7 @@ func (h *host) settle(now units.Time, s *script) {
 	case h.Loads > 0:
 		h.perMillicore = h.perMillicore.Plus(drawn.times(1 / float64(h.Allocated.Cores)))
 		h.allocation += float64(h.Allocated.Cores) * float64(now-h.changed)
+		h.gpuAllocation += float64(h.Allocated.GPUs) * float64(now-h.changed)
 	case h.State != topology.Down:
 		h.idle = h.idle.Plus(drawn)
 	default:

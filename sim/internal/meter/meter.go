@@ -167,5 +167,8 @@ func (m *Meter) Read(now units.Time, index int) Totals {
 func (m *Meter) Final(now units.Time, index int) Account {
 	h := &m.hosts[index]
 	h.settle(now, &m.script)
-	return Account{Totals: h.totals, Idle: h.idle, Down: h.down, Allocation: h.allocation / float64(units.Core)}
+	return Account{
+		Totals: h.totals, Idle: h.idle, Down: h.down,
+		Allocation: h.allocation / float64(units.Core), GPUAllocation: h.gpuAllocation / float64(units.GPU),
+	}
 }

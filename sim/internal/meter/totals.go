@@ -52,6 +52,7 @@ func (t Totals) Since(earlier Totals) Totals {
 // An Account is a host's totals over a whole run. Its energy is Idle, Down and its loads' shares.
 type Account struct {
 	Totals
-	Idle, Down Energy
-	Allocation float64 // cores allocated, times ms
+	Idle, Down    Energy
+	Allocation    float64 // cores allocated, times ms
+	GPUAllocation float64 // and GPUs
 }
