@@ -19,7 +19,7 @@ type Filter interface {
 }
 
 // A Weigher gives the raw value of a host that passed every filter, before the replica
-// is placed on it. The value must be finite, and Weigh must not change any state.
+// is placed on it. The value must be finite, and no later one may depend on the call.
 type Weigher interface {
 	Weigh(*HostView, *Request) float64
 }

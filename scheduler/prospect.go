@@ -40,6 +40,7 @@ func (p *Plan) Without(h *HostView, chosen func(*Task) bool) Prospect {
 		prospect.Key = p.placer.byRoom.key(h)
 	}
 	spare.tasks, h.tasks, h.allocated, h.gpus, h.room = h.tasks, tasks, allocated, gpus, room
+	h.version++
 	return prospect
 }
 

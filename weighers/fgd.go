@@ -34,6 +34,7 @@ const mostRequests = 1024
 func (f *fgd) Learn(o *scheduler.Outset) {
 	f.wholeScores.Learn(o)
 	f.hosts, f.requests = make([]fgdHost, len(o.Hosts)), map[scheduler.Resources]int{}
+	f.last.Cores = -1 // like no request
 	censuses, typical := typicalTasks(o.Requests)
 	f.typical = max(1, typical)
 	for i := range o.Hosts {

@@ -45,7 +45,8 @@ func choice(t *testing.T, placement scheduler.Placement) string {
 // expectAll fails unless the table has a case for each plug-in of a kind.
 func expectAll[V any](t *testing.T, kind scheduler.Kind, table map[string]V, except ...string) {
 	for _, p := range weighers.Plugins() {
-		if _, ok := table[p.Name]; p.Kind == kind && !ok && !slices.Contains(except, p.Name) {
+		_, forGPUs := weighers.GPUPolicies()[p.Name] // They have tests of their own.
+		if _, ok := table[p.Name]; p.Kind == kind && !ok && !forGPUs && !slices.Contains(except, p.Name) {
 			t.Errorf("the %s %s has no case", kind, p.Name)
 		}
 	}
