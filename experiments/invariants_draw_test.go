@@ -40,6 +40,7 @@ func drawRun(r *rapid.T, registry *scheduler.Registry, queue scheduler.Plugin) r
 		MaxFailures: oneOf(r, "max_failures", 10, 2), MaxPreemptions: oneOf(r, "max_preemptions", 100, 2, 1, 0),
 		Checkpoint: oneOf(r, "checkpoint", sim.Checkpoint{}, sim.Checkpoint{Interval: 5 * units.Second, Duration: 2 * units.Second}),
 	}}
+	run.Suspend = oneOf(r, "suspend", nil, nil, &sim.Suspend{}, &sim.Suspend{Resume: 2 * units.Second})
 	placement := &run.Policy.Placement
 	placement.Filters = append(placement.Filters, schedtest.Filter("VCpu", fmt.Sprint("ratio: ", int(run.coreRatio))))
 	if oneOf(r, "reservation", false, false, false, true) {
@@ -73,11 +74,18 @@ func drawPolicy(r *rapid.T, registry *scheduler.Registry, queue scheduler.Plugin
 			options.Field(i).SetString(oneOf(r, field.Name, strings.Split(field.Tag.Get("enum"), ",")...))
 		}
 	}
+	if thresholds := options.FieldByName("Thresholds"); thresholds.IsValid() {
+		thresholds.Set(reflect.ValueOf([]units.Time{units.Second, 4 * units.Second}))
+	}
 	if partitions := options.FieldByName("Partitions"); partitions.IsValid() { // Slurm preempts by their tiers.
 		fast := reflect.New(partitions.Type().Elem()).Elem()
 		fast.FieldByName("Tier").SetInt(2)
 		partitions.Set(reflect.MakeMap(partitions.Type()))
 		partitions.SetMapIndex(reflect.ValueOf("fast"), fast)
+	}
+	if queue.Traits.Suspends { // It follows no others.
+		policy.Rules = *queue.Rules
+		return policy
 	}
 	policy.Rules = rapid.Custom(drawRules).Filter(func(rules scheduler.Rules) bool {
 		policy.Rules = rules

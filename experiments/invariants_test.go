@@ -121,7 +121,14 @@ func (h *history) checkAttempts(r sim.TaskRecord) {
 		outcomes[a.Outcome]++
 		free, ran = a.End, ran+a.End-a.Start
 
-		worked, kept := h.progress(a.End - a.Start)
+		length := a.End - a.Start
+		if h.Suspend != nil && saved > 0 {
+			length = max(length-h.Suspend.Resume, 0)
+		}
+		worked, kept := h.progress(length)
+		if h.Suspend != nil && a.Outcome == sim.AttemptPreempted {
+			kept = worked
+		}
 		if a.Outcome == sim.AttemptCompleted {
 			h.require(saved+worked == r.Task.Duration, r.Task, "must do its work exactly")
 		} else {

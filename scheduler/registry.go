@@ -50,6 +50,8 @@ type Traits struct {
 	PicksHosts                       bool // by its own rule, and not by the placement's weighers
 	// External says that a plug-in of any kind asks something outside the experiment, so its runs are never reused as done.
 	External bool
+	// Suspends says that by default the tasks which it preempts keep their work, and may be preempted any number of times.
+	Suspends bool
 }
 
 // A File is an option that names a file or folder. Its Name is ready to open, having been resolved against

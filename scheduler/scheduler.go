@@ -33,6 +33,8 @@ type Driver struct {
 	Preempt func(*Task) // the task has left its hosts, and waits again unless it starts next
 	Expire  func(*Task) // the task has waited too long, and has left the queue
 	Cancel  func(*Task) // the task has been preempted, and has left the queue
+	// Remaining answers Plan.Remaining.
+	Remaining func(*Task) Time
 	// Expected answers Plan.Expected for a task that is placed. Nil: all hosts work at a speed of 1.
 	Expected func(*Task) Time
 }

@@ -30,6 +30,9 @@ func (r *run) start(placed *scheduler.Task) {
 		r.hosts[host].attempts++
 		r.audit(host)
 	}
+	if r.Suspend != nil {
+		a.SetLead(r.handover(t) + r.resumeCost(t))
+	}
 	a.Start(r.now, a.Task.Duration, r.speed(t), &r.Checkpoint)
 	r.meter.Start(r.now, a)
 
@@ -107,15 +110,20 @@ func (r *run) bookOutcome(t *task, outcome Outcome) {
 	case AttemptCompleted, AttemptUnfinished, AttemptTimedOut:
 		return
 	case AttemptPaused:
-		t.attempt.Suspend(r.now, &r.Checkpoint)
+		r.suspend(t)
 	case AttemptFailed:
 		t.record.Lost += t.attempt.Abort(r.now, &r.Checkpoint)
 		t.record.Failures++
 	case AttemptPreempted:
-		t.record.Lost += t.attempt.Abort(r.now, &r.Checkpoint)
+		if r.Suspend != nil {
+			r.suspend(t)
+		} else {
+			t.record.Lost += t.attempt.Abort(r.now, &r.Checkpoint)
+		}
 		t.record.Preemptions++
 		t.Preemptible = t.Preemptible && int(t.record.Preemptions) < r.MaxPreemptions
 	}
+	t.attempt.SetLead(r.resumeCost(t))
 	t.Expected = t.attempt.Length(t.Estimate, 1, &r.Checkpoint)
 }
 

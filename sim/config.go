@@ -22,6 +22,8 @@ type Config struct {
 	// MaxPreemptions makes a task safe once it has been preempted that often.
 	MaxPreemptions int
 	Checkpoint     Checkpoint
+	// Suspend, if nil, has a preempted task lose the work since its last checkpoint.
+	Suspend *Suspend
 	// MaxOverrun ends a task once an attempt has run that much longer than expected. Nil: no limit.
 	MaxOverrun *units.Time
 	// SlowContention has a task advance at the share of its demand that it is supplied. Otherwise

@@ -29,6 +29,7 @@ type run struct {
 	arrived        int // the cursor in the trace
 	count          struct{ waiting, running, ended int }
 	hosts          []hostLog
+	savings        [][]saving // by host, the oldest first; nil until there is one
 	clusters       []taskCounts
 	tenants        []tenantLog
 	tenantsSettled units.Time // when they last all were
@@ -77,6 +78,7 @@ func newRun(ctx context.Context, cfg *Config, sink Sink) (*run, error) {
 		sampler:   newSampler(cfg, sink),
 	}
 	driver := scheduler.Driver{Start: r.start, Preempt: r.preempt, Expire: r.expire, Cancel: r.cancel, Expected: r.addPaceModels()}
+	driver.Remaining = r.remaining
 	var err error
 	if r.scheduler, err = cfg.newScheduler(r.tasks.tenants, driver); err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ type task struct {
 	energy  meter.Energy
 	attempt meter.Attempt     // the one that is running, or else the next; it has loads only while it runs
 	due     units.Time        // when the run next looks whether that has ended
+	savedAt units.Time        // when its last suspension is complete
 	inQueue bool              // the scheduler has it waiting
 	holds   []scheduler.Cause // why it is withheld
 	handle  handle
@@ -73,7 +74,7 @@ func (p *taskPool) get(now units.Time, source *trace.Task) *task {
 	t.record.reset(source)
 	t.energy, t.inQueue, t.holds = meter.Energy{}, false, t.holds[:0]
 	t.attempt.Task, t.attempt.Progress = source, pace.Progress{}
-	t.record.Ready = now
+	t.record.Ready, t.savedAt = now, 0
 	return t
 }
 

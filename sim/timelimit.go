@@ -21,9 +21,10 @@ func newTimeLimits(r *run) controller {
 	return &timeLimits{run: r}
 }
 
-// started sets a deadline after the present instant, whose phase is over.
+// started sets a deadline after the present instant, whose phase is over. The wait for others to be saved does not count.
 func (l *timeLimits) started(t *task) {
-	l.deadlines.Schedule(l.now+max(t.Expected+*l.MaxOverrun, 1), 0, t.handle)
+	handover := t.attempt.Lead() - l.resumeCost(t)
+	l.deadlines.Schedule(l.now+max(handover+t.Expected+*l.MaxOverrun, 1), 0, t.handle)
 }
 
 func (l *timeLimits) next() units.Time { return l.deadlines.Next() }

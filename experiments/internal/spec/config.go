@@ -69,6 +69,7 @@ func (r *Run) Config(seed int64, files Files, workloads Workloads, builtIn *sche
 		Seed:           seed,
 		MaxFailures:    r.MaxFailures,
 		MaxPreemptions: valueOr(r.MaxPreemptions, defaultMaxPreemptions),
+		Suspend:        r.Suspend.build(),
 		MaxOverrun:     r.Scheduler.MaxOverrun,
 		SlowContention: r.Contention == "slow",
 		Tenants:        r.Tenants.terms(),

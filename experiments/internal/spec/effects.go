@@ -155,6 +155,12 @@ func (e *effects) noteQueue() {
 			return slices.ContainsFunc(option[[]string](q.Name, "resources"), func(resource string) bool { return e.asks(resource)() })
 		}
 		e.given(q.Source, "resources", asked, "no task asks for any of these, so every tenant's share stays zero")
+	case "las":
+		e.WarnUnless(e.asks("gpus")(), s.At("queue"), "las counts GPU time and no task asks for GPUs, so none is ever demoted")
+	case "srtf":
+		if option[string](q.Name, "by") == "gpu_time" {
+			e.WarnUnless(e.asks("gpus")(), q.At("by"), "no task asks for GPUs, so all rank alike and go by arrival")
+		}
 	case "slurm":
 		e.noteSlurm()
 	case "fairshare":

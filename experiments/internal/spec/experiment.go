@@ -35,7 +35,8 @@ type Run struct {
 
 	Failures       []Failure   `yaml:"failures" none:"true" help:"the sources of host outages"`
 	MaxFailures    int         `yaml:"max_failures" id:"always" default:"10" min:"1" max:"1000000000" help:"a task fails once outages have interrupted it this often"`
-	MaxPreemptions *int        `yaml:"max_preemptions" min:"0" max:"1000000000" help:"a task is safe from preemption once it has been preempted this often; by default 100"`
+	MaxPreemptions *int        `yaml:"max_preemptions" min:"0" max:"1000000000" help:"a task is safe from preemption once it has been preempted this often; by default 100, and no limit under srtf and las"`
+	Suspend        *Suspend    `yaml:"suspend" help:"has a preempted task keep its work; true costs nothing, and is the default under srtf and las"`
 	Checkpoint     *Checkpoint `yaml:"checkpoint" none:"true" help:"has every task save its work at intervals, so that an interruption undoes less"`
 
 	Contention string      `yaml:"contention" id:"always" default:"ignore" enum:"ignore,slow" help:"whether the tasks of an overloaded host take their recorded time, or slow down"`
@@ -65,7 +66,10 @@ func (c *Checkpoint) Complete(d *settings.Decoder) error {
 	return nil
 }
 
-const defaultMaxPreemptions = 100
+const (
+	defaultMaxPreemptions = 100
+	mostPreemptions       = 1_000_000_000
+)
 
 // Complete names the experiment after its file, unless it has a name, and checks the
 // settings that depend on each other.
@@ -83,12 +87,17 @@ func (e *Experiment) Complete(d *settings.Decoder) error {
 	if e.Has("max_failures") {
 		d.WarnUnless(len(e.Failures) > 0, e.At("max_failures"), "this setting has no effect, since there are no failures")
 	}
+	e.completeSuspend(d, e.Source)
 	if c := e.Checkpoint; c != nil {
-		d.WarnUnless(c.Duration > 0 || len(e.Failures) > 0 || e.Scheduler.Preemption, e.At("checkpoint"),
-			"this setting has no effect, since checkpoints take no time and there are no failures or preemptions")
+		undoes := e.Scheduler.Preemption && (e.Suspend == nil || e.Suspend.Stop > 0)
+		d.WarnUnless(c.Duration > 0 || len(e.Failures) > 0 || undoes, e.At("checkpoint"),
+			"this setting has no effect, since checkpoints take no time and there are no failures or preemptions that undo work")
 	}
 	if e.Has("max_preemptions") {
 		d.WarnUnless(e.Scheduler.Preemption, e.At("max_preemptions"), "this setting has no effect, since scheduler.preemption is false")
+	}
+	if e.Scheduler.Queue.choice.Plugin.Traits.Suspends {
+		e.MaxPreemptions = cmp.Or(e.MaxPreemptions, new(mostPreemptions))
 	}
 	if e.MaxPreemptions = cmp.Or(e.MaxPreemptions, new(defaultMaxPreemptions)); !e.Scheduler.Preemption {
 		e.MaxPreemptions = nil

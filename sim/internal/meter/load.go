@@ -92,7 +92,7 @@ func (l *Load) begin(h *host, s *script, needPeak bool) {
 		for l.attempt.Working(l.through) <= 0 && l.fragment < l.last {
 			l.nextFragment(s)
 		}
-		l.ofFragment = max(l.attempt.Working(l.through), 0)
+		l.edge, l.ofFragment = l.attempt.Lead(), max(l.attempt.Working(l.through), 0)
 		l.step(s)
 	}
 }

@@ -26,6 +26,8 @@ type Checkpoints interface {
 type Progress struct {
 	saved units.Time // the work that earlier attempts have left
 
+	lead units.Time // of the attempt that is running, or else the next
+
 	// Of the attempt that is running.
 	speed, share float64
 	length       units.Time // by its clock
@@ -50,12 +52,28 @@ func (p *Progress) working(work units.Time, speed float64) units.Time {
 
 // Length returns how long the next attempt would last at a speed and a full share, if the task has so much work in all.
 func (p *Progress) Length(work units.Time, speed float64, c Checkpoints) units.Time {
-	return c.Length(p.working(work, speed))
+	return p.lead + c.Length(p.working(work, speed))
+}
+
+// SetLead has the next attempt begin to work only when its clock shows this much.
+func (p *Progress) SetLead(lead units.Time) { p.lead = lead }
+
+// Lead returns what SetLead was given.
+func (p *Progress) Lead() units.Time { return p.lead }
+
+// Saved returns the work that earlier attempts have left.
+func (p *Progress) Saved() units.Time { return p.saved }
+
+// Done returns what Saved would, were the attempt suspended now.
+func (p *Progress) Done(now units.Time, c Checkpoints) units.Time {
+	trial := *p
+	trial.Suspend(now, c)
+	return trial.saved
 }
 
 // Start begins an attempt, with a full share. The speed is positive.
 func (p *Progress) Start(now, work units.Time, speed float64, c Checkpoints) {
-	*p = Progress{saved: p.saved, speed: speed, share: 1, length: p.Length(work, speed, c), since: now}
+	*p = Progress{saved: p.saved, lead: p.lead, speed: speed, share: 1, length: p.Length(work, speed, c), since: now}
 }
 
 // Working returns how long the attempt has to work, checkpoints aside, until the task has done so much in all.
@@ -95,13 +113,16 @@ func (p *Progress) Abort(now units.Time, c Checkpoints) (lost units.Time) {
 	return lost
 }
 
-// Suspend cuts the attempt off, and keeps all its work.
-func (p *Progress) Suspend(now units.Time, c Checkpoints) {
+// Suspend cuts the attempt off, and keeps all its work. It reports whether any of that was in no checkpoint.
+func (p *Progress) Suspend(now units.Time, c Checkpoints) bool {
 	saved, unsaved := c.Progress(p.elapsed(now))
 	p.save(saved + unsaved)
+	return unsaved > 0
 }
 
-// elapsed returns the whole milliseconds on the attempt's clock.
-func (p *Progress) elapsed(now units.Time) units.Time { return units.Time(p.clock(now) + slack) }
+// elapsed returns the whole milliseconds on the attempt's clock since its lead.
+func (p *Progress) elapsed(now units.Time) units.Time {
+	return max(units.Time(p.clock(now)+slack)-p.lead, 0)
+}
 
 func (p *Progress) save(worked units.Time) { p.saved += units.Time(float64(worked) * p.speed) }

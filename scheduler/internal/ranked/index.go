@@ -1,0 +1,179 @@
+package ranked
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/simctl/simctl/scheduler"
+	"github.com/simctl/simctl/scheduler/internal/tasktree"
+)
+
+// A step is a host without a task and all there that are behind it in the order. Its Need is at least the largest request that then fits.
+type step struct {
+	tasktree.Node[*step]
+	task   *scheduler.Task     // nil in the first step, in which none has gone
+	free   scheduler.Resources // for all replicas together
+	stairs *stairs
+	number int
+}
+
+// stairs are the steps of one host, by the ranks of some pass. Ranks have only fallen since, so they promise no less room than there is.
+type stairs struct {
+	host     *scheduler.HostView
+	steps    []step
+	pass     int
+	outdated bool
+	search   int // the last to come here
+	places   int // that it has counted
+	listed   int // the steps whose tasks it has as victims
+}
+
+// An index has the steps of the hosts that a selector allows, from the end of the order.
+type index struct {
+	queue    *Queue
+	selector *scheduler.Selector
+	tree     tasktree.Tree[*step]
+	hosts    []stairs
+	watch    *scheduler.Watch
+	outdated []*stairs
+	searches int
+}
+
+// mostIndexes bounds the memory of a workload with many selectors. The later ones share the index of all hosts.
+const mostIndexes = 32
+
+func (q *Queue) indexFor(selector *scheduler.Selector) *index {
+	if i := slices.IndexFunc(q.indexes, func(x *index) bool { return x.selector == selector }); i >= 0 {
+		return q.indexes[i]
+	}
+	if selector != nil && len(q.indexes) >= mostIndexes {
+		return q.indexFor(nil)
+	}
+	x := &index{queue: q, selector: selector, hosts: make([]stairs, len(q.plan.Hosts())), watch: q.plan.Watch()}
+	x.tree.Bounded, q.indexes = true, append(q.indexes, x)
+	return x
+}
+
+// backwards returns the key in an index of a task's step on a host.
+func backwards(k tasktree.Key, host int) tasktree.Key {
+	return tasktree.Key{Rank: -k.Rank, Ready: -k.Ready, Row: -k.Row<<32 + int64(host)}
+}
+
+func (x *index) outdate(h *scheduler.HostView) {
+	if s := &x.hosts[h.Index()]; !s.outdated && x.selector.Matches(h.Labels) {
+		s.host, s.outdated, x.outdated = h, true, append(x.outdated, s)
+	}
+}
+
+func (x *index) catchUp() {
+	for _, h := range x.watch.Changed() {
+		x.outdate(h)
+	}
+	for _, s := range x.outdated {
+		x.rebuild(s)
+	}
+	x.outdated = x.outdated[:0]
+}
+
+func (x *index) rebuild(s *stairs) {
+	for i := range s.steps {
+		x.tree.Delete(&s.steps[i].Node)
+	}
+	h := s.host
+	s.steps, s.pass, s.outdated = s.steps[:0], x.queue.passes, false
+	if !h.Up() {
+		return
+	}
+	s.steps = append(s.steps, step{})
+	s.steps[0].Key = tasktree.Key{Rank: math.MinInt64, Row: int64(h.Index())}
+	for _, t := range h.Replicas() {
+		if t.Preemptible {
+			s.steps = append(s.steps, step{task: t})
+			s.steps[len(s.steps)-1].Key = backwards(x.queue.keyOf(t), h.Index())
+		}
+	}
+	slices.SortFunc(s.steps, func(a, b step) int { return compare(a.Key, b.Key) })
+	s.measure()
+	for i := range s.steps {
+		at := &s.steps[i]
+		at.Value, at.stairs, at.number = at, s, i
+		x.tree.Insert(&at.Node)
+	}
+}
+
+// measure makes one step of those of a task's replicas, and gives each its room.
+func (s *stairs) measure() {
+	h, last := s.host, 0
+	free, gpus := h.Limit().Minus(h.Allocated()), h.Room().GPUs
+	if h.Limit().GPUs != h.Capacity.GPUs {
+		gpus = h.Limit().GPUs
+	}
+	for i := range s.steps {
+		if t := s.steps[i].task; t != nil {
+			free, gpus = free.Plus(t.Request), widen(gpus, t.Request.GPUs)
+			if t != s.steps[last].task {
+				last++
+				s.steps[last] = s.steps[i]
+			}
+		}
+		at := &s.steps[last]
+		at.free, at.Need.Request = free, free.Min(h.Capacity)
+		at.Need.Request.GPUs = min(at.Need.Request.GPUs, gpus)
+	}
+	s.steps = s.steps[:last+1]
+}
+
+// widen bounds the largest request for GPUs that fits a host once a replica has left, whichever devices that had.
+func widen(largest, freed scheduler.MilliGPUs) scheduler.MilliGPUs {
+	switch {
+	case freed == 0:
+		return largest
+	case freed < scheduler.GPU && largest < scheduler.GPU:
+		return min(largest+freed, scheduler.GPU)
+	}
+	return largest - largest%scheduler.GPU + max(freed, scheduler.GPU)
+}
+
+// steps yields those behind a key that may fit a replica, the last in the order first, each with the most replicas that all
+// so far can hold. The caller must not change the plan meanwhile.
+func (x *index) steps(c class, need *tasktree.Need, key tasktree.Key) iter.Seq2[*step, int] {
+	return func(yield func(*step, int) bool) {
+		x.catchUp()
+		x.searches++
+		from, to, places := tasktree.First, backwards(key, 0), 0
+		fits := func(_, most *tasktree.Need, _ int64) bool { return most.Request.Covers(need.Request) }
+		for n := x.tree.Find(&from, &to, fits); n != nil; n = x.tree.Find(&from, &to, fits) {
+			at, s := n.Value, n.Value.stairs
+			if at.task != nil && s.pass != x.queue.passes {
+				from = n.Key
+				x.rebuild(s)
+				continue
+			}
+			if from = after(n.Key); c.selector != x.selector && !c.selector.Matches(s.host.Labels) {
+				continue
+			}
+			if s.search != x.searches {
+				s.search, s.places, s.listed = x.searches, 0, 0
+			}
+			here := 1
+			if !c.apart && need.Replicas > 1 {
+				here = at.free.Holds(need.Request)
+			}
+			places, s.places = places+here-s.places, here
+			if !yield(at, places) {
+				return
+			}
+		}
+	}
+}
+
+// hasRoom reports false only if a task that needs at least so much would not fit even without all behind the key.
+func (x *index) hasRoom(c class, need *tasktree.Need, key tasktree.Key) bool {
+	for _, places := range x.steps(c, need, key) {
+		if places >= need.Replicas {
+			return true
+		}
+	}
+	return false
+}
