@@ -140,8 +140,12 @@ func writeSized(command *cobra.Command, dir, from string, set []string) (string,
 	}
 	err = writeNew(path, schemaComment+"\n"+text)
 	hosts, capacity := plan.Size()
+	size := format.Count(int(capacity.Cores.Float()), "core")
+	if capacity.GPUs > 0 {
+		size += " and " + format.Count(int(capacity.GPUs.Float()), "GPU")
+	}
 	return fmt.Sprintf("%s: %s on %s with %s.\nThe hosts are a guess, which its comments explain", format.OneLine(path),
-		format.Count(len(file.Trace.Tasks), "task"), format.Count(hosts, "host"), format.Count(int(capacity.Cores.Float()), "core")), err
+		format.Count(len(file.Trace.Tasks), "task"), format.Count(hosts, "host"), size), err
 }
 
 // writeTwin writes an experiment for the Slurm site in the folder from, and says what it wrote.

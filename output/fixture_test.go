@@ -44,8 +44,8 @@ func fullRun(t testing.TB) fixture {
 	}
 	sample := sim.Sample{
 		Time: 60000, Of: 1, TasksRunning: 1, TasksWaiting: 2, TasksCompleted: 3, HostsUp: 5, HostsActive: 4,
-		Allocated:       units.Resources{Cores: 7500, Memory: 2560, GPUs: 1250},
-		CarbonIntensity: 50, CPUUtilization: 0.25, Power: 120, Joules: 7200, CarbonGrams: 0.1,
+		Allocated:    units.Resources{Cores: 7500, Memory: 2560, GPUs: 1250},
+		StrandedGPUs: 750, CarbonIntensity: 50, CPUUtilization: 0.25, Power: 120, Joules: 7200, CarbonGrams: 0.1,
 	}
 	return fixture{
 		cfg: &sim.Config{Topology: top, Trace: &trace.Trace{
@@ -62,7 +62,7 @@ func fullRun(t testing.TB) fixture {
 						Task: &tasks[1], State: sim.Rejected, Reason: "too large",
 						Ready: units.Never, Start: units.Never, Finish: 2000, Host: sim.NoHost,
 					}),
-				send(s.Attempt, sim.AttemptRecord{Task: &tasks[0], Start: 2500, End: 4000, Attempt: 2, Host: 1, Replicas: 5, Outcome: sim.AttemptPreempted}),
+				send(s.Attempt, sim.AttemptRecord{Task: &tasks[0], Start: 2500, End: 4000, Attempt: 2, Host: 1, Replicas: 5, Devices: "0,1", Outcome: sim.AttemptPreempted}),
 				send(s.Host, sim.HostRecord{}, sim.HostRecord{
 					Host: 1, Attempts: 4, Failures: 2, Downtime: 300, CPUAllocation: 0.5, CPUUtilization: 0.25,
 					GPUAllocation: 0.125, StolenCoreHours: 1.5, Joules: 7200, CarbonGrams: 0.1,
@@ -84,7 +84,7 @@ func fullRun(t testing.TB) fixture {
 			Tasks: 21, States: [...]int{1, 2, 3, 4, 5, 6}, OtherStates: sim.OtherStates{TimedOut: 18, Cancelled: 19}, End: 60000, Makespan: 51500, Metered: 60000,
 			Wait:         sim.Waits{Count: 1, Mean: 1.0 / 3, P50: 50, P95: 95, P99: 99, Max: 100},
 			RecordedWait: sim.Waits{Count: 1, Mean: 0.7, P95: 0.95}, SlowdownMean: 2.5,
-			CPUAllocation: 0.1, MemoryAllocation: 0.2, GPUAllocation: 0.3, CPUUtilization: 0.4,
+			CPUAllocation: 0.1, MemoryAllocation: 0.2, GPUAllocation: 0.3, CPUUtilization: 0.4, GPUAllocationMax: 0.625, StrandedGPUHours: 3.5,
 			HostsActiveMean: 1.5, HostsActiveMax: 7, BlockedFreeCoreHours: 8, EnergyKWh: 9, IdleHostEnergyKWh: 10, CarbonKg: 11,
 			HostFailures: 12, TaskFailures: 13, Preemptions: 14, LostCoreHours: 15, LostGPUHours: 2.5, Deadlines: 17, DeadlinesMissed: 16,
 		},

@@ -21,12 +21,12 @@ func wantRows() map[string][]row {
 		return []row{{
 			"run": "r1", "time_ms": 60000, "timestamp": 1_700_000_060_000, subject: quiet,
 			"tasks_running": 0, "tasks_waiting": 0, "tasks_completed": 0, "hosts_up": 0, "hosts_active": 0,
-			"cores_allocated": 0.0, "memory_allocated_mib": 0, "gpus_allocated": 0.0,
+			"cores_allocated": 0.0, "memory_allocated_mib": 0, "gpus_allocated": 0.0, "gpus_stranded": 0.0,
 			"carbon_intensity": nil, "cpu_utilization": 0.0, "power_w": 0.0, "energy_j": 0.0, "carbon_g": nil,
 		}, {
 			"run": "r1", "time_ms": 60000, "timestamp": 1_700_000_060_000, subject: busy,
 			"tasks_running": 1, "tasks_waiting": 2, "tasks_completed": 3, "hosts_up": 5, "hosts_active": 4,
-			"cores_allocated": 7.5, "memory_allocated_mib": 2560, "gpus_allocated": 1.25,
+			"cores_allocated": 7.5, "memory_allocated_mib": 2560, "gpus_allocated": 1.25, "gpus_stranded": 0.75,
 			"carbon_intensity": 50.0, "cpu_utilization": 0.25, "power_w": 120.0, "energy_j": 7200.0, "carbon_g": 0.1,
 		}}
 	}
@@ -45,7 +45,7 @@ func wantRows() map[string][]row {
 			"host": nil, "energy_j": 0.0, "carbon_g": 0.0, "deadline_ms": nil, "recorded_wait_ms": nil,
 		}},
 		"attempts": {{
-			"run": "r1", "task_id": "007", "attempt": 2, "host": "b-0", "replicas": 5, "start_ms": 2500, "end_ms": 4000, "outcome": "preempted",
+			"run": "r1", "task_id": "007", "attempt": 2, "host": "b-0", "replicas": 5, "start_ms": 2500, "end_ms": 4000, "outcome": "preempted", "devices": "0,1",
 		}},
 		"hosts": {{
 			"run": "r1", "host": "a-0", "cluster": "dark", "rack": "a-r0", "cores": 0.5, "memory_mib": 64, "gpus": 0.0,
@@ -81,7 +81,7 @@ func wantRows() map[string][]row {
 			"run": "r0", "seed": 42, "tasks": 0, "completed": 0, "rejected": 0, "failed": 0, "expired": 0, "skipped": 0, "unfinished": 0, "timed_out": 0, "cancelled": 0,
 			"makespan_s": 0.0, "wait_mean_s": nil, "wait_p50_s": nil, "wait_p95_s": nil, "wait_p99_s": nil, "wait_max_s": nil,
 			"slowdown_mean": nil, "recorded_wait_mean_s": nil, "recorded_wait_p95_s": nil,
-			"cpu_allocation": nil, "memory_allocation": nil, "gpu_allocation": nil, "cpu_utilization": nil,
+			"cpu_allocation": nil, "memory_allocation": nil, "gpu_allocation": nil, "cpu_utilization": nil, "gpu_allocation_max": nil, "stranded_gpu_hours": nil,
 			"hosts_active_mean": nil, "hosts_active_max": 0, "blocked_free_core_hours": 0.0,
 			"energy_kwh": 0.0, "idle_host_energy_kwh": 0.0, "carbon_kg": nil,
 			"host_failures": 0, "task_failures": 0, "preemptions": 0, "lost_core_hours": 0.0, "lost_gpu_hours": nil, "deadlines_missed": nil,
@@ -89,7 +89,7 @@ func wantRows() map[string][]row {
 			"run": "r1", "seed": 42, "tasks": 21, "completed": 1, "rejected": 2, "failed": 3, "expired": 4, "skipped": 5, "unfinished": 6, "timed_out": 18, "cancelled": 19,
 			"makespan_s": 51.5, "wait_mean_s": 1.0 / 3, "wait_p50_s": 50.0, "wait_p95_s": 95.0, "wait_p99_s": 99.0, "wait_max_s": 100.0,
 			"slowdown_mean": 2.5, "recorded_wait_mean_s": 0.7, "recorded_wait_p95_s": 0.95,
-			"cpu_allocation": 0.1, "memory_allocation": 0.2, "gpu_allocation": 0.3, "cpu_utilization": 0.4,
+			"cpu_allocation": 0.1, "memory_allocation": 0.2, "gpu_allocation": 0.3, "cpu_utilization": 0.4, "gpu_allocation_max": 0.625, "stranded_gpu_hours": 3.5,
 			"hosts_active_mean": 1.5, "hosts_active_max": 7, "blocked_free_core_hours": 8.0,
 			"energy_kwh": 9.0, "idle_host_energy_kwh": 10.0, "carbon_kg": 11.0,
 			"host_failures": 12, "task_failures": 13, "preemptions": 14, "lost_core_hours": 15.0, "lost_gpu_hours": 2.5, "deadlines_missed": 16,

@@ -21,6 +21,7 @@ var layout string
 // the plan's hosts. Settings are the workload's others, made of texts, lists and maps.
 func (p *Plan) Experiment(path string, settings map[string]any) (string, error) {
 	partitioned := slices.ContainsFunc(p.groups, func(g group) bool { return g.Labels[label.Partition] != nil })
+	_, capacity := p.Size()
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
 	page, err := template.New("").Funcs(template.FuncMap{"yaml": Flow, "note": note}).Parse(layout)
 	if err != nil {
@@ -29,7 +30,7 @@ func (p *Plan) Experiment(path string, settings map[string]any) (string, error) 
 	var text strings.Builder
 	err = page.Execute(&text, map[string]any{
 		"Name": plainName(stem, "replay"), "Path": filepath.ToSlash(path), "Settings": settings,
-		"Groups": p.groups, "Backfill": p.batch || partitioned, "Partitioned": partitioned, "Tenant": p.tenant,
+		"Groups": p.groups, "Backfill": p.batch || partitioned, "Partitioned": partitioned, "Tenant": p.tenant, "GPUs": capacity.GPUs > 0,
 	})
 	return text.String(), err
 }

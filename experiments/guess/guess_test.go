@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -11,6 +13,7 @@ import (
 	"github.com/simctl/simctl/experiments"
 	"github.com/simctl/simctl/experiments/guess"
 	"github.com/simctl/simctl/internal/testenv"
+	"github.com/simctl/simctl/trace"
 	"github.com/simctl/simctl/trace/tracefile"
 )
 
@@ -38,6 +41,9 @@ func TestNoTaskIsRejected(t *testing.T) {
 		}
 		text, err = guess.For(loaded).Experiment("t.csv", nil)
 		must(err)
+		if gpus := slices.ContainsFunc(loaded.Trace.Tasks, func(t trace.Task) bool { return t.Request.GPUs > 0 }); gpus != strings.Contains(text, "placement: FGD") {
+			t.Fatalf("want FGD just if a task asks for GPUs, got\n%s", text)
+		}
 		must(os.WriteFile(experimentPath, []byte(text), 0o666))
 		experiment, err := experiments.Load(ctx, experimentPath, experiments.DefaultRegistry())
 		must(err)

@@ -101,6 +101,9 @@ func (c *Column) isNull() bool { return len(c.null) > 0 && c.null[c.r.i] }
 // NA or NULL. Those are fine names, so for text compare Text with "" instead.
 func (c *Column) Empty() bool { return c == nil || c.empty() }
 
+// Is reports whether the cell holds just this text.
+func (c *Column) Is(text string) bool { return c.kind == texts && c.text[c.r.i] == text }
+
 func (c *Column) empty() bool {
 	switch c.kind {
 	case texts:

@@ -64,6 +64,9 @@ func Read(dir string, o Options) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.Replicates != "" {
+		addSettings(dir, rows)
+	}
 	return New(axes, rows, o)
 }
 

@@ -158,8 +158,8 @@ func (c *Comparison) Legend() []string {
 
 // LegendWithHint is Legend for one who can give the command again: it also tells how to get differences.
 func (c *Comparison) LegendWithHint() []string {
-	if c.Replicates == "" && slices.ContainsFunc(c.Axes, func(a output.Axis) bool { return a.Key == windowKey }) {
-		return append(c.Legend(), "For means and intervals over the windows, add --replicates "+windowKey)
+	if i := slices.IndexFunc(c.Axes, func(a output.Axis) bool { return slices.Contains(windowKeys, a.Key) }); i >= 0 && c.Replicates == "" {
+		return append(c.Legend(), "For means and intervals over the windows, add --replicates "+c.Axes[i].Key)
 	}
 	if len(c.Baseline) > 0 || len(c.Settings) < 2 {
 		return c.Legend()

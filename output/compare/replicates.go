@@ -13,8 +13,8 @@ import (
 	"github.com/simctl/simctl/output"
 )
 
-// windowKey is the setting that a sweep over windows of a trace varies.
-const windowKey = "workload.from"
+// windowKeys are the settings that a sweep over windows of a trace varies.
+var windowKeys = []string{"workload.from", "workload.skip"}
 
 // A draw tells a setting's runs apart, and pairs them with another's.
 type draw struct {
@@ -25,7 +25,7 @@ type draw struct {
 // takeReplicates takes the axis of a key out of c.Axes, and returns where it was.
 func (c *Comparison) takeReplicates(key string) (int, error) {
 	if len(c.Axes) == 0 {
-		return 0, errors.New("the experiment sweeps nothing; sweep " + windowKey + " to have windows of its trace")
+		return 0, errors.New("the experiment sweeps nothing; sweep workload.from or workload.skip to have windows of its trace")
 	}
 	axis, err := c.findAxis(key)
 	if err != nil {
@@ -56,24 +56,43 @@ func (c *Comparison) replicates(s *Setting) (groups [][]draw) {
 	return groups
 }
 
-// A window is the submissions that a run kept, in ms.
+// A window is the submissions that a run kept, in ms or else in tasks.
 type window struct {
 	from, to float64
-	dated    bool
-	source   string // the trace that it is cut from
+	scale    string // what those count, and in which trace
 }
 
-// windowOf reports false if a run's settings do not tell where its window ends.
+// addSettings gives rows the settings that tell their windows. A summary that is passed on
+// without its runs' records can still be compared.
+func addSettings(dir string, rows []output.Row) {
+	for _, r := range rows {
+		if full, err := output.ReadRecord(dir, r.Run); err == nil && r.Record != nil {
+			r.Record.Settings = full.Settings
+		}
+	}
+}
+
+// windowOf reports false if a run replays no file, or its settings are unknown.
 func windowOf(r *output.Record) (window, bool) {
 	var settings struct {
 		Workload struct {
-			From, To    string
-			Path, Limit json.RawMessage
+			From, To string
+			Path     json.RawMessage
+			Skip     json.Number
+			Limit    json.Number
 		}
 	}
 	w := &settings.Workload
-	if json.Unmarshal(r.Settings, &settings) != nil || w.Path == nil || w.Limit != nil {
+	if json.Unmarshal(r.Settings, &settings) != nil || w.Path == nil {
 		return window{}, false
+	}
+	if w.Skip != "" || w.Limit != "" {
+		skip, _ := w.Skip.Float64() // None is 0.
+		limit, err := w.Limit.Float64()
+		if err != nil {
+			limit = math.Inf(1)
+		}
+		return window{skip, skip + limit, fmt.Sprintf("tasks of %s from %s to %s", w.Path, w.From, w.To)}, true
 	}
 	dated := false
 	edge := func(text string, absent float64) float64 {
@@ -86,7 +105,7 @@ func windowOf(r *output.Record) (window, bool) {
 		return absent
 	}
 	from, to := edge(w.From, 0), edge(w.To, math.Inf(1))
-	return window{from, to, dated, string(w.Path)}, true
+	return window{from, to, fmt.Sprintf("ms of %s, dated: %t", w.Path, dated)}, true
 }
 
 // noteOverlap names the first two replicates that are different windows with a part in common.
@@ -96,9 +115,9 @@ func (c *Comparison) noteOverlap() {
 		slices.SortStableFunc(labels, func(a, b draw) int { return cmp.Compare(s.windows[a.value].from, s.windows[b.value].from) })
 		for i := 1; i < len(labels); i++ {
 			a, b := s.windows[labels[i-1].value], s.windows[labels[i].value]
-			if a != b && a.source == b.source && a.dated == b.dated && b.from < a.to {
+			if a != b && a.scale == b.scale && b.from < a.to {
 				c.note("overlapping_windows", "The windows %s and %s overlap. Replicates that share tasks are not independent, so the intervals "+
-					"are too narrow; set workload.window to at most the step between them.", labels[i-1].value, labels[i].value)
+					"are too narrow; set workload.window, or limit, to at most the step between them.", labels[i-1].value, labels[i].value)
 				return
 			}
 		}

@@ -60,6 +60,8 @@ var (
 		{metric: "host_failures", label: "host outages", spell: format.Whole, optional: true},
 		{metric: "preemptions", label: "preemptions", spell: format.Whole, optional: true},
 		{metric: "lost_core_hours", label: "core-hours lost", spell: format.Figure, optional: true},
+		{metric: "lost_gpu_hours", label: "GPU-hours lost", spell: format.Figure, optional: true},
+		{metric: "stranded_gpu_hours", label: "GPU-hours stranded", spell: format.Figure, optional: true},
 		{metric: "deadlines_missed", label: "deadlines missed", spell: format.Whole, optional: true},
 	}
 )

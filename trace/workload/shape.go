@@ -21,7 +21,8 @@ type Shape struct {
 	From, To units.Time // the submissions to keep; To is not included
 	Sample   float64    // the share of tasks to keep; workflows stay whole
 	ByLoad   bool       // Sample is a share of the usage times the duration, not of the tasks
-	Limit    int        // the first so many by submission
+	Skip     int        // leaves out the first so many by submission
+	Limit    int        // keeps the next so many
 	Load     float64    // divides submission times
 }
 
@@ -44,7 +45,7 @@ func (s Shape) Apply(tr *trace.Trace, seed int64) (_ *trace.Trace, orphans int, 
 	} else if s.Sample < 1 {
 		c.sample(s.Sample, seed, func(*trace.Task) float64 { return 1 })
 	}
-	c.limit(s.Limit)
+	c.limit(s.Skip, s.Limit)
 	orphans += c.dropOrphans()
 	shaped, err := c.extract(tr, s.Load)
 	return shaped, orphans, err
@@ -146,11 +147,12 @@ func (c *cut) workflows() []int32 {
 	return root
 }
 
-func (c *cut) limit(n int) {
+func (c *cut) limit(skip, n int) {
+	seen := 0
 	for i, kept := range c.kept {
 		if kept {
-			c.kept[i] = n > 0
-			n--
+			c.kept[i] = seen >= skip && seen-skip < n
+			seen++
 		}
 	}
 }

@@ -40,6 +40,7 @@ func TestShapes(t *testing.T) {
 		{func(s *Shape) { s.From = 10 }, "c@0#1<e e@20#0", 2},
 		{func(s *Shape) { s.To = 31 }, "a@0#2 b@10#1<a d@20#0<b", 1},
 		{func(s *Shape) { s.Limit = 3 }, "a@0#1 b@10#0<a", 1},
+		{func(s *Shape) { s.Skip, s.Limit = 2, 3 }, "c@0#1<e e@20#0", 1},
 		{func(s *Shape) { s.Load = 3 }, "a@0#4 c@3#2<e b@3#3<a d@6#1<b e@10#0", 0},
 		{func(s *Shape) { s.From = 99 }, "", 0},
 	} {

@@ -39,12 +39,14 @@ type Workload struct {
 	Window   *units.Time `yaml:"window" none:"true" above:"0" help:"in place of to: keeps the tasks submitted within this long of from"`
 	Sample   *float64    `yaml:"sample" none:"true" above:"0" max:"1" help:"keeps this share of the tasks, drawn from the run's seed; workflows stay whole"`
 	SampleBy string      `yaml:"sample_by" enum:"tasks,load" help:"what sample is a share of: the tasks, or their usage times their duration; by default tasks"`
+	Skip     int         `yaml:"skip" min:"0" help:"leaves out the first so many tasks by submission, before limit counts"`
 	Limit    *int        `yaml:"limit" none:"true" min:"1" help:"keeps the first so many tasks by submission"`
 	Pace     *float64    `yaml:"load" none:"true" min:"0.000001" max:"1000000" help:"divides the submission times, so that at 2 tasks arrive twice as fast"`
 	Start    string      `yaml:"start" none:"true" help:"the date and time of the first submission kept, which carbon traces and dated outages need"`
 	Resample *Resample   `yaml:"resample" none:"true" help:"has the tasks arrive one a second in an order that the seed draws, cut short or repeated until their requests reach a share of the hosts' capacity"`
 	Stay     bool        `yaml:"stay" help:"has every task last until a second after the last is submitted, whatever the trace says, and so keeps Alibaba's pods that never ran"`
 
+	SplitGPUs      *int               `yaml:"split_gpus" none:"true" min:"1" max:"1024" help:"the most GPUs of a replica; a larger one becomes the fewest equal replicas, for a trace that gives only each job's total"`
 	Override       *workload.Override `yaml:"override" none:"true" help:"values that replace every task's own, such as {deferrable: true}"`
 	DeadlineFactor *float64           `yaml:"deadline_factor" none:"true" above:"0" max:"1000000" help:"makes every deadline the submission plus this many times the estimate"`
 
@@ -207,6 +209,11 @@ func (w *Workload) Load(seed int64, capacity units.Resources, files Files) (*tra
 	case orphans > 0:
 		warnings = append(slices.Clip(warnings), w.Place().Errorf("tasks left out because a parent of theirs was: %d", orphans).Error())
 	}
+	if w.SplitGPUs != nil {
+		if tr, err = workload.Split(tr, *w.SplitGPUs); err != nil {
+			return nil, nil, w.At("split_gpus").Wrap(err)
+		}
+	}
 	if tr, err = w.Resample.apply(tr, seed, capacity); err != nil {
 		return nil, nil, err
 	}
@@ -242,7 +249,7 @@ func (w *Workload) source(seed int64, capacity units.Resources, files Files) (*t
 
 func (w *Workload) shape(tr *trace.Trace) (s workload.Shape, err error) {
 	s = workload.Whole
-	s.ByLoad = w.SampleBy == "load"
+	s.ByLoad, s.Skip = w.SampleBy == "load", w.Skip
 	s.Sample, s.Limit, s.Load = valueOr(w.Sample, s.Sample), valueOr(w.Limit, s.Limit), valueOr(w.Pace, s.Load)
 	if s.From, err = w.offset("from", w.from, s.From, tr); err == nil {
 		s.To, err = w.offset("to", w.to, s.To, tr)

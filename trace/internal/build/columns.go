@@ -39,7 +39,7 @@ var columns = append([]column{
 		row.Request.Memory = units.RoundUp[units.MiB](c.Memory())
 	}},
 	{"gpus", nil, optional, func(_ *Builder, row *Row, c *table.Column) { row.Request.GPUs = GPUs(c) }},
-	{"replicas", nil, optional, func(_ *Builder, row *Row, c *table.Column) { row.Replicas = int32(c.Whole(1, units.MaxReplicas)) }},
+	{"replicas", nil, optional, (*Builder).replicas},
 	{"total_cores", nil, required, (*Builder).totalCores},
 	{"total_memory", table.MemoryUnits, optional, (*Builder).totalMemory},
 	{"total_gpus", nil, optional, (*Builder).totalGPUs},

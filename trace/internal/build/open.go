@@ -74,6 +74,7 @@ func OpenNative(path string, o Options) (*Builder, *table.Reader, error) {
 	}
 	over := b.passedOver()
 	b.native, b.run.ends, b.gives = true, !over["end"], map[string]bool{}
+	b.run.totals = !over["total_cores"] || !over["total_gpus"]
 	b.run.submits = o.Columns["submit"] == cmp.Or(o.Columns["start"], "start")
 	for _, c := range columns {
 		property := cmp.Or(standsFor[c.name], c.name)

@@ -48,6 +48,7 @@ func (b *Builder) passedOver() map[string]bool {
 // A run is what the columns start and end have given.
 type run struct {
 	ends      bool       // the table's end gives durations, so that a task needs both
+	totals    bool       // requests are totals, so that replicas counts the nodes that a job got
 	submits   bool       // the start is also the submission, which says nothing of a wait
 	start     units.Time // of the current row
 	unfit     string     // why the current row is no task, if it is none
@@ -74,9 +75,14 @@ func (t tally) warnings() []string {
 	return []string{fmt.Sprintf("%v; such tasks: %d", t.first, t.n)}
 }
 
+// noTime also knows how Python and pandas write a time that never came.
+func noTime(c *table.Column) bool {
+	return c.Empty() || c.Is("None") || c.Is("NaT")
+}
+
 // start gives the recorded wait. Where it gives no more than that, a bad one stops no run.
 func (b *Builder) start(row *Row, c *table.Column) {
-	if c.Empty() {
+	if noTime(c) {
 		if b.run.ends {
 			b.run.unfit = "never started"
 		}
@@ -102,7 +108,7 @@ func (b *Builder) start(row *Row, c *table.Column) {
 func (b *Builder) end(row *Row, c *table.Column) {
 	switch {
 	case b.run.unfit != "":
-	case c.Empty():
+	case noTime(c):
 		b.run.unfit = "never ended"
 	default:
 		row.Duration = b.notBefore(b.run.start, b.moment(c)) - b.run.start
@@ -122,6 +128,14 @@ func (b *Builder) notBefore(earliest, t units.Time) units.Time {
 		return t + units.Hour
 	}
 	return t
+}
+
+func (b *Builder) replicas(row *Row, c *table.Column) {
+	if b.run.totals && c.Whole(0, units.MaxReplicas) == 0 {
+		b.run.unfit = "never started"
+		return
+	}
+	row.Replicas = int32(c.Whole(1, units.MaxReplicas))
 }
 
 // Replicas are alike, so each takes its share of a total, rounded up.

@@ -36,6 +36,12 @@ file:5: start: this is before the submission, or ages after it, so the task has 
 	})
 }
 
+func TestJobsThatNeverRanAsPythonWritesThem(t *testing.T) {
+	formattest.Expect(t, "native", "submit,start,end,total_cores,replicas\n0,None,None,1,1\n0,1,NaT,1,1\n0,1,1,0,0\n0,1,3,4,2\n", tracefile.Options{}, `
+3 at 0 for 2: 2 x 2 cores, waited 1
+file: dropped 3 of 4 rows (never started: 2; never ended: 1)`)
+}
+
 func TestABadStartBesideADurationStopsNoRun(t *testing.T) {
 	got, warnings, err := read(save(t, "submit,duration,cores,start\n0,1,1,cold\n0,1,1,3\n"))
 	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], `"cold"`) || got.Tasks[1].RecordedWait != 3000 {
