@@ -3,6 +3,7 @@ package experiments_test
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -55,8 +56,13 @@ func readTrials(t *testing.T) (trials []trial) {
 	return trials
 }
 
+var only = flag.String("setting", "", "make only the trials that vary a setting with this in its key")
+
 func TestEachSettingChangesTheResults(t *testing.T) {
 	for _, trial := range readTrials(t) {
+		if !strings.Contains(fmt.Sprint(trial.Vary, trial.Same), *only) {
+			continue
+		}
 		start := map[string]any{}
 		maps.Copy(start, trial.Given)
 		for key, values := range trial.Vary {
