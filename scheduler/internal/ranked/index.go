@@ -37,6 +37,7 @@ type index struct {
 	hosts    []stairs
 	watch    *scheduler.Watch
 	outdated []*stairs
+	changed  []*stairs // those that this pass has found outdated
 	searches int
 }
 
@@ -73,7 +74,30 @@ func (x *index) catchUp() {
 	for _, s := range x.outdated {
 		x.rebuild(s)
 	}
-	x.outdated = x.outdated[:0]
+	x.changed, x.outdated = append(x.changed, x.outdated...), x.outdated[:0]
+}
+
+// gainedRoom reports false only if no host that has changed since the last pass would fit a request without the tasks behind a key.
+func (x *index) gainedRoom(request scheduler.Resources, key tasktree.Key) bool {
+	const most = 64 // More are no quicker to look at than the tree.
+	if x.catchUp(); len(x.changed) > most {
+		return true
+	}
+	to := backwards(key, 0)
+	for _, s := range x.changed {
+		for i := 0; i < len(s.steps) && s.steps[i].Before(&to); i++ {
+			if s.steps[i].Need.Request.Covers(request) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// moved reports whether a step's task has come forward to a key, or further.
+func (x *index) moved(at *step, to *tasktree.Key) bool {
+	now := backwards(x.queue.keyOf(at.task), at.stairs.host.Index())
+	return !now.Before(to)
 }
 
 func (x *index) rebuild(s *stairs) {
@@ -136,8 +160,8 @@ func widen(largest, freed scheduler.MilliGPUs) scheduler.MilliGPUs {
 }
 
 // steps yields those behind a key that may fit a replica, the last in the order first, each with the most replicas that all
-// so far can hold. The caller must not change the plan meanwhile.
-func (x *index) steps(c class, need *tasktree.Need, key tasktree.Key) iter.Seq2[*step, int] {
+// so far can hold. Unless they are to be exact, some may be by earlier ranks. The caller must not change the plan meanwhile.
+func (x *index) steps(c *class, need *tasktree.Need, key tasktree.Key, exact bool) iter.Seq2[*step, int] {
 	return func(yield func(*step, int) bool) {
 		x.catchUp()
 		x.searches++
@@ -145,7 +169,7 @@ func (x *index) steps(c class, need *tasktree.Need, key tasktree.Key) iter.Seq2[
 		fits := func(_, most *tasktree.Need, _ int64) bool { return most.Request.Covers(need.Request) }
 		for n := x.tree.Find(&from, &to, fits); n != nil; n = x.tree.Find(&from, &to, fits) {
 			at, s := n.Value, n.Value.stairs
-			if at.task != nil && s.pass != x.queue.passes {
+			if at.task != nil && s.pass != x.queue.passes && (exact || x.moved(at, &to)) {
 				from = n.Key
 				x.rebuild(s)
 				continue
@@ -160,7 +184,7 @@ func (x *index) steps(c class, need *tasktree.Need, key tasktree.Key) iter.Seq2[
 			if !c.apart && need.Replicas > 1 {
 				here = at.free.Holds(need.Request)
 			}
-			places, s.places = places+here-s.places, here
+			places, s.places = places+max(here-s.places, 0), max(here, s.places)
 			if !yield(at, places) {
 				return
 			}
@@ -169,8 +193,8 @@ func (x *index) steps(c class, need *tasktree.Need, key tasktree.Key) iter.Seq2[
 }
 
 // hasRoom reports false only if a task that needs at least so much would not fit even without all behind the key.
-func (x *index) hasRoom(c class, need *tasktree.Need, key tasktree.Key) bool {
-	for _, places := range x.steps(c, need, key) {
+func (x *index) hasRoom(c *class, need *tasktree.Need, key tasktree.Key) bool {
+	for _, places := range x.steps(c, need, key, false) {
 		if places >= need.Replicas {
 			return true
 		}

@@ -20,6 +20,7 @@ type class struct {
 	limited               *scheduler.Tenant // their tenant, if it has a limit
 	apart                 bool              // each replica needs a host of its own
 	cores, gpus, replicas int               // in bits
+	refused               bool              // by an earlier pass, so only a host that has changed since can help
 }
 
 // A lane has the entries of one class, in order.
@@ -31,7 +32,7 @@ type lane struct {
 	next   *entry // to get a turn in this round
 }
 
-func (q *Queue) file(e *entry) {
+func (q *Queue) file(e *entry, refused bool) {
 	t := e.task
 	c := class{
 		selector: t.Selector, apart: t.DistinctHosts || q.plan.KeepsApart(),
@@ -40,6 +41,7 @@ func (q *Queue) file(e *entry) {
 	if t.Tenant.Limit != nil {
 		c.limited = t.Tenant
 	}
+	c.refused = refused && c.limited == nil && !q.plan.Filtered()
 	l := q.byClass[c]
 	if l == nil {
 		l = &lane{class: c, tasks: tasktree.Tree[*entry]{Bounded: true}, index: q.indexFor(t.Selector)}
@@ -70,7 +72,8 @@ func (q *Queue) seek(l *lane, from tasktree.Key) {
 			q.unsure = true
 			return false
 		}
-		return l.index.hasRoom(l.class, least, tasktree.Key{Rank: rank, Ready: -1})
+		key := tasktree.Key{Rank: rank, Ready: -1}
+		return (!l.refused || l.index.gainedRoom(least.Request, key)) && l.index.hasRoom(&l.class, least, key)
 	})
 	if found != nil {
 		l.next = found.Value

@@ -94,10 +94,13 @@ func (q *Queue) Pass(p *scheduler.Plan) scheduler.Time {
 	q.plan, q.passes = p, q.passes+1
 	for _, e := range q.added {
 		if q.waiting[e.task] == e {
-			q.file(e)
+			q.file(e, false)
 		}
 	}
-	q.added, q.displaced = q.added[:0], q.displaced[:0]
+	for _, x := range q.indexes {
+		x.changed = x.changed[:0]
+	}
+	q.displaced = q.displaced[:0]
 	for again := true; again; {
 		before := len(q.displaced)
 		q.round()
@@ -108,6 +111,13 @@ func (q *Queue) Pass(p *scheduler.Plan) scheduler.Time {
 			q.Remove(t) // It comes back once it has been preempted.
 		}
 	}
+	for _, e := range q.added {
+		if q.waiting[e.task] == e {
+			e.lane.tasks.Delete(&e.Node)
+			q.file(e, true)
+		}
+	}
+	q.added = q.added[:0]
 	return scheduler.Never
 }
 
@@ -126,7 +136,7 @@ func (q *Queue) round() {
 		}
 		for _, t := range q.victims {
 			if !t.Placed() { // It has a turn later in the round.
-				q.file(q.admit(t))
+				q.file(q.admit(t), false)
 				q.displaced = append(q.displaced, t)
 			}
 		}
@@ -165,7 +175,7 @@ func (q *Queue) place(e *entry) bool {
 // listVictims puts the tasks in q.victims that give way to e, one after another. It returns the first
 // few numbers of them without which there may be room.
 func (q *Queue) listVictims(e *entry, most int) (tries []int) {
-	for s, places := range e.lane.index.steps(e.lane.class, &e.Need, e.Key) {
+	for s, places := range e.lane.index.steps(&e.lane.class, &e.Need, e.Key, true) {
 		for ; s.stairs.listed < s.number; s.stairs.listed++ {
 			q.victims = append(q.victims, s.stairs.steps[s.stairs.listed+1].task)
 		}
