@@ -34,21 +34,41 @@ func BenchmarkQueuesAt120Percent(b *testing.B) {
 		{"guaranteed", "scheduler: {queue: guarantees, period: 10s}" + terms},
 		{"newest", "scheduler: {queue: {name: guarantees, beyond: newest}, period: 10s}" + terms},
 	} {
-		b.Run(bench.name, func(b *testing.B) {
-			path := filepath.Join(b.TempDir(), "experiment.yaml")
-			if err := os.WriteFile(path, []byte(overloaded+bench.settings), 0o600); err != nil {
-				b.Fatal(err)
-			}
-			for b.Loop() {
-				e, err := experiments.Load(b.Context(), path, experiments.DefaultRegistry())
-				if err != nil {
-					b.Fatal(err)
-				}
-				e.Out = b.TempDir()
-				if _, err := e.Execute(b.Context(), experiments.Options{}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
+		b.Run(bench.name, func(b *testing.B) { benchmarkExperiment(b, overloaded+bench.settings) })
+	}
+}
+
+// Every task differs, and half as much again is asked of the GPUs as they can do.
+func BenchmarkSuspendingQueues(b *testing.B) {
+	for _, queue := range []string{"srtf", "las"} {
+		for _, hosts := range []int{50, 500} {
+			b.Run(fmt.Sprint(queue, "/", hosts), func(b *testing.B) {
+				benchmarkExperiment(b, fmt.Sprintf(`
+topology: {clusters: {hosts: {name: h, count: %d, cores: 64, memory: 256GiB, gpus: 8}}}
+workload:
+  generate:
+    {tasks: %d, load: 1.5, cores: [2, 4, 8, 16], memory: {distribution: uniform, min: 1GiB, max: 64GiB}, gpus: [1, 1, 2, 4, 8],
+     replicas: {values: [1, 2, 4], weights: [6, 2, 1]}, duration: {distribution: lognormal, median: 30m, sigma: 1}}
+scheduler: {queue: %s}
+output: {tables: []}`, hosts, 60*hosts, queue))
+			})
+		}
+	}
+}
+
+func benchmarkExperiment(b *testing.B, experiment string) {
+	path := filepath.Join(b.TempDir(), "experiment.yaml")
+	if err := os.WriteFile(path, []byte(experiment), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		e, err := experiments.Load(b.Context(), path, experiments.DefaultRegistry())
+		if err != nil {
+			b.Fatal(err)
+		}
+		e.Out = b.TempDir()
+		if _, err := e.Execute(b.Context(), experiments.Options{}); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

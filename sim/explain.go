@@ -51,9 +51,15 @@ func (e *explainer) offered() *scheduler.Task {
 	return nil
 }
 
-func (e *explainer) beforePass()     { e.recorder.BeforePass(e.run.now, e.offered()) }
-func (e *explainer) afterPass()      { e.recorder.AfterPass(e.run.now, e.offered()) }
-func (e *explainer) started(t *task) { e.recorder.Started(e.run.now, &t.Task) }
+func (e *explainer) beforePass() { e.recorder.BeforePass(e.run.now, e.offered()) }
+func (e *explainer) afterPass()  { e.recorder.AfterPass(e.run.now, e.offered()) }
+
+func (e *explainer) started(t *task) {
+	e.recorder.Started(e.run.now, &t.Task)
+	if resume := e.run.resumeCost(t); t.record.Task == e.source {
+		e.recorder.Delayed(t.attempt.Lead()-resume, resume)
+	}
+}
 
 func (e *explainer) afterInstant() {
 	switch t := e.live(); {
@@ -67,7 +73,7 @@ func (e *explainer) afterInstant() {
 
 func (e *explainer) stopped(t *task, outcome Outcome) {
 	if outcome == AttemptPreempted && t.record.Task == e.source {
-		e.recorder.Preempted()
+		e.recorder.Preempted(e.run.Suspend != nil)
 	}
 }
 

@@ -13,24 +13,34 @@ type keyed struct {
 	waiting []*scheduler.Task // in the order in which they were added
 	keys    []float64
 	order   []*entry // as the last pass had them, which leaves little to sort
+	added   []*entry // those of waiting, once compacted
+	removed []*entry // still in the lists, so not yet spare
 }
 
 func (q *keyed) Add(t *scheduler.Task) {
-	q.waiting, q.order = append(q.waiting, t), append(q.order, q.entryFor(t))
+	e := q.entryFor(t)
+	q.added, q.order = append(q.added, e), append(q.order, e)
 }
 
+// Remove leaves the lists to the next pass, since many tasks may go at once.
 func (q *keyed) Remove(t *scheduler.Task) {
-	q.queue.Remove(t)
-	q.compact()
+	e := t.Note.(*entry)
+	t.Note, q.removed = nil, append(q.removed, e)
 }
 
-// compact forgets the tasks that have left.
+// compact forgets the tasks that have left. Their memory may hold others by now, or they may be back with another entry.
 func (q *keyed) compact() {
-	q.waiting = slices.DeleteFunc(q.waiting, func(t *scheduler.Task) bool { return t.Note == nil })
-	q.order = slices.DeleteFunc(q.order, func(e *entry) bool { return e.task.Note == nil })
+	left := func(e *entry) bool { return e.task.Note != e }
+	q.added, q.order = slices.DeleteFunc(q.added, left), slices.DeleteFunc(q.order, left)
+	q.spare, q.removed = append(q.spare, q.removed...), q.removed[:0]
+	q.waiting = q.waiting[:0]
+	for _, e := range q.added {
+		q.waiting = append(q.waiting, e.task)
+	}
 }
 
 func (q *keyed) Pass(p *scheduler.Plan) scheduler.Time {
+	q.compact()
 	for again := true; again && len(q.waiting) > 0; q.compact() {
 		q.begin(p)
 		q.keys = slices.Grow(q.keys[:0], len(q.waiting))[:len(q.waiting)]

@@ -162,8 +162,14 @@ func (r *Recorder) Stopped(now units.Time, stay Stay, outcome string, lost units
 	a.Lost, r.lost = a.Lost+lost-r.lost, lost
 }
 
+// Delayed is told what comes before the work of the task's attempt that has just started.
+func (r *Recorder) Delayed(handover, resume units.Time) {
+	r.lastAttempt().Handover, r.lastAttempt().Resume = handover, resume
+}
+
 // Preempted is called while a pass preempts the task.
-func (r *Recorder) Preempted() {
+func (r *Recorder) Preempted(suspended bool) {
+	r.lastAttempt().Suspended = suspended
 	if by := r.inspector.Preemptor(r.task); by != nil {
 		r.overtakenBy(by)
 		r.lastAttempt().PreemptedBy = otherOf(by)

@@ -85,6 +85,11 @@ type Attempt struct {
 	Hosts   []Stay     `json:"hosts"`
 	Lost    units.Time `json:"lost_ms"`
 
+	// Before it could work, it had to wait for suspended tasks to be saved, and then to load its own work.
+	Handover  units.Time `json:"handover_ms,omitempty"`
+	Resume    units.Time `json:"resume_ms,omitempty"`
+	Suspended bool       `json:"suspended,omitempty"` // it was preempted, and kept its work
+
 	FailedHosts []string `json:"failed_hosts,omitempty"`
 	PreemptedBy *Other   `json:"preempted_by,omitempty"`
 	// Choices are for the first replica, and for the last if the placement chose its host too.

@@ -132,6 +132,12 @@ func timeline(s *Story) (lines format.Rows) {
 		before, _ := slices.BinarySearchFunc(holds, a.Start, func(h Hold, t units.Time) int { return cmp.Compare(h.Start, t) })
 		lines, holds = append(lines, tellHolds(holds[:before])...), holds[before:]
 		at(a.Start, "Attempt %d started on %s.", a.Attempt, tellStays(a.Hosts))
+		if a.Handover > 0 {
+			lines.Add("", "It could not work for %v, while suspended work was being saved.", a.Handover)
+		}
+		if a.Resume > 0 {
+			lines.Add("", "It needed %v to load its saved work.", a.Resume)
+		}
 		if text := tellInterruption(a); text != "" {
 			at(a.End, "%s", text)
 		}
@@ -238,6 +244,9 @@ func tellStays(stays []Stay) string {
 
 func tellInterruption(a Attempt) string {
 	lost := fmt.Sprintf("; %v of work was lost.", a.Lost)
+	if a.Suspended {
+		lost = ", and suspended with its work kept."
+	}
 	switch {
 	case len(a.FailedHosts) > 0:
 		return "Stopped, since " + format.OneLine(strings.Join(a.FailedHosts, ", ")) + " failed" + lost
