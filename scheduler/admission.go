@@ -21,6 +21,8 @@ type admission struct {
 	verdicts map[shapeKey]string
 	// widest has, for a shape less its replicas, the most that are known to fit. Fewer would take the first of their places.
 	widest map[shapeKey]int
+	// extents is like verdicts, for the hosts and racks that a gang takes.
+	extents map[shapeKey]extent
 }
 
 func (a *admission) lose(host int) {
@@ -28,6 +30,7 @@ func (a *admission) lose(host int) {
 	a.lost = true
 	clear(a.verdicts)
 	clear(a.widest)
+	clear(a.extents)
 }
 
 // refusal returns why a task that is not placed can never start, or "" if it can.

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // Bounded is optional for a Weigher whose value follows from the host's Spec, what is allocated
-// on it, its number of replicas and the request's Resources, and from nothing else. If every
+// on it, its number of replicas, and the request's Resources and Pace, and from nothing else. If every
 // weigher is, simctl passes over the hosts that cannot be the best, and scans none.
 type Bounded interface {
 	// Bound returns a value that Weigh does not exceed on any host in the range, or if upper is
@@ -30,7 +31,12 @@ type HostRange struct {
 	*topology.Spec
 	Least, Most                  Resources // allocated
 	FewestReplicas, MostReplicas int
+
+	pace float64
 }
+
+// Pace returns Request.Pace for these hosts.
+func (r *HostRange) Pace() float64 { return cmp.Or(r.pace, 1) }
 
 // Allocated returns Most or Least.
 func (r *HostRange) Allocated(most bool) *Resources {
@@ -203,6 +209,7 @@ func (s *boundedSearch) find(goal []boundedTerm, k int, anyTie bool) {
 			continue
 		}
 		s.below.Spec, s.ceiling = c.spec, c.limit.Minus(s.request.Resources)
+		s.below.pace = s.request.paceOn(c.spec)
 		n := &s.forest.Nodes[root]
 		s.visit(n, s.bound(n))
 	}

@@ -45,7 +45,9 @@ func (inspector) Checks(r *Request) (names []string, passes []HostSet) {
 	check("VCpu", func(h *HostView) bool { return h.room.Cores >= r.Cores })
 	check("Ram", func(h *HostView) bool { return h.room.Memory >= r.Memory })
 	check("VGpu", func(h *HostView) bool { return h.room.GPUs >= r.GPUs })
-	if r.among != nil {
+	if r.gathered {
+		check("locality", r.among)
+	} else if r.among != nil {
 		check("queue", r.among)
 	}
 	for _, f := range r.filters {

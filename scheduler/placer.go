@@ -25,6 +25,7 @@ type placer struct {
 	filters    []namedFilter
 	observers  []Observer
 	chooser    DeviceChooser // nil if no weigher is one
+	gatherer   *gatherer     // nil under LocalityNone
 	calendar   calendar
 	subsetSize int
 	random     bool
@@ -117,6 +118,12 @@ func newPlacer(setup *Setup, plugins *instances) *placer {
 	p.smallest = setup.Smallest
 	p.byShape = !p.filtered && !p.random && p.subsetSize == 1 && p.chooser == nil && p.search != p.plain
 	p.request = Request{filters: p.filters, keepsApart: keepsApart, seed: random.Seed(setup.Seed).Name("placement")}
+	if placement.Locality != LocalityNone {
+		p.gatherer, p.byShape = newGatherer(p), false
+		p.filtered = p.filtered || placement.Locality == LocalityRequire && !setup.judging
+	}
+	p.request.pace = setup.Driver.Pace
+	p.byShape = p.byShape && (p.request.pace == nil || p.byRoom != nil) // A bound may depend on the task's pace.
 	p.request.stream = rand.New(&p.request.source)
 	return p
 }
@@ -159,7 +166,12 @@ func (p *placer) place(now Time, t *Task, among HostSet) bool {
 		return false
 	}
 	placed, hadRoom := false, false
-	if p.headroom.Covers(t.Total()) {
+	switch {
+	case !p.headroom.Covers(t.Total()):
+	case p.gatherer != nil && t.Replicas > 1:
+		placed = p.gatherer.gather(now, t, among)
+		hadRoom = p.filtered || among != nil // Then a failure says nothing of the shape.
+	default:
 		placed, hadRoom = p.placeEach(now, t, among), p.request.hadRoom
 	}
 	switch {

@@ -43,6 +43,7 @@ type Placement struct {
 	Random bool
 	// RandomDevice draws the GPU for a fraction uniformly among those with room, in place of any weigher's choice.
 	RandomDevice bool
+	Locality     Locality
 }
 
 // A Term is one weigher's part in a host's score.

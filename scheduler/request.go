@@ -16,12 +16,14 @@ type Request struct {
 	Now     Time
 
 	among      HostSet
+	gathered   bool // among is what keeps a gang together
 	filters    []namedFilter
 	keepsApart bool      // as if every task had DistinctHosts
 	group      *affinity // nil if the task is a group of its own, or none of its group is placed
 	hadRoom    bool      // on some host that was looked at
 
 	racks rackSet
+	pace  func(*Task, *topology.Spec) float64 // nil if every pace is 1
 
 	// The selector's verdict on the hosts last asked about.
 	lastSpec  *topology.Spec

@@ -37,6 +37,9 @@ type Driver struct {
 	Remaining func(*Task) Time
 	// Expected answers Plan.Expected for a task that is placed. Nil: all hosts work at a speed of 1.
 	Expected func(*Task) Time
+	// Bounds answers Task.ExpectedRange, or given a host, for the whole task there. Pace answers Request.Pace. Both go with Expected.
+	Bounds func(*Task, *topology.Spec) (shortest, longest Time)
+	Pace   func(*Task, *topology.Spec) float64
 }
 
 // A Scheduler runs a Policy for one simulation. Package sim drives it; a plug-in has no use for it.
@@ -48,6 +51,7 @@ type Scheduler struct {
 	plan      Plan
 	shapes    map[shapeKey]*Shape
 	audit     *queueAudit
+	pacer     *pacer // nil if every pace is 1
 }
 
 // New returns a scheduler with every host up and empty, which must be closed. Its error is that of a queue
@@ -61,6 +65,9 @@ func New(setup Setup) (*Scheduler, error) {
 	queue := built.(Queue)
 	s.queue, s.placer = queue, newPlacer(&setup, &s.plugins)
 	s.placer.remembers = true
+	if setup.Driver.Bounds != nil {
+		s.pacer = &pacer{bounds: setup.Driver.Bounds}
+	}
 	s.placer.watch(queue)
 	if setup.Audit {
 		s.audit = auditQueue(queue, setup.Policy.Rules, &setup.Driver)
@@ -80,6 +87,10 @@ func New(setup Setup) (*Scheduler, error) {
 		plan:     Plan{placer: empty, tenants: setup.Tenants, maxWait: Never, stream: stream},
 		verdicts: map[shapeKey]string{},
 		widest:   map[shapeKey]int{},
+		extents:  map[shapeKey]extent{},
+	}
+	if setup.Policy.Placement.Locality == LocalityRequire {
+		s.placer.gatherer.allowed = s.admission.extent
 	}
 	s.admission.queue, _ = queue.(Admitter)
 	if err := s.Err(); err != nil {
@@ -105,7 +116,7 @@ func (s *Scheduler) Refusal(now Time, t *Task) string { return s.admission.refus
 
 // Enqueue has a task wait.
 func (s *Scheduler) Enqueue(t *Task) {
-	t.shapes = s.shapes
+	t.shapes, t.pacer = s.shapes, s.pacer
 	s.plan.largest = s.plan.largest.Max(t.Request)
 	s.audit.add(t)
 	s.queue.Add(t)

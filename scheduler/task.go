@@ -51,6 +51,7 @@ type Task struct {
 	vacated int        // where Plan.vacated has the places that it last left
 	shape   *Shape     // nil until it is asked for
 	shapes  map[shapeKey]*Shape
+	pacer   *pacer // nil if every pace is 1
 	groups  []*Group
 	end     *tasktree.Node[*Task] // in the plan's profile, if it has one and the task runs
 }

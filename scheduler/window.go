@@ -13,12 +13,18 @@ type Window struct {
 }
 
 // Bars reports whether the window keeps a task off a host, for an attempt that would start then.
+// It counts on the slowest pace that the task can have anywhere.
 func (w *Window) Bars(t *Task, h *HostView, start Time) bool {
+	_, longest := t.ExpectedRange()
+	return w.bars(t, h, start, longest)
+}
+
+func (w *Window) bars(t *Task, h *HostView, start, length Time) bool {
 	if start >= w.End {
 		return false
 	}
 	own := t.Job != nil && w.Name != "" && t.Job.Reservation == w.Name
-	if !own && (start+max(t.Expected, 1) <= w.Start || slices.Contains(w.Tenants, t.Tenant.Name)) {
+	if !own && (start+max(length, 1) <= w.Start || slices.Contains(w.Tenants, t.Tenant.Name)) {
 		return false
 	}
 	_, reserved := slices.BinarySearch(w.Hosts, h.Index())
@@ -44,7 +50,7 @@ func (c *calendar) Keep(h *HostView, r *Request) bool {
 
 func (c *calendar) bars(t *Task, h *HostView, start Time) bool {
 	for i := range c.windows {
-		if c.windows[i].Bars(t, h, start) {
+		if c.windows[i].bars(t, h, start, t.expectedOn(h)) {
 			return true
 		}
 	}
@@ -78,7 +84,7 @@ func (p *Plan) WindowHolding(t *Task) (holding *Window) {
 	defer p.placer.takeBack(t, t.Replicas)
 	for i := range c.windows {
 		w := &c.windows[i]
-		if (holding == nil || w.End < holding.End) && slices.ContainsFunc(t.placed, func(at replica) bool { return w.Bars(t, at.host, p.now) }) {
+		if (holding == nil || w.End < holding.End) && slices.ContainsFunc(t.placed, func(at replica) bool { return w.bars(t, at.host, p.now, t.expectedOn(at.host)) }) {
 			holding = w
 		}
 	}

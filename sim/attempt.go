@@ -84,7 +84,7 @@ func (r *run) stop(t *task, outcome Outcome) {
 	r.bookOutcome(t, outcome)
 	completed := 0
 	if outcome == AttemptCompleted {
-		completed = 1
+		completed, t.record.Worked = 1, a.Worked(a.Task.Duration)
 	}
 	r.clusterOf(t).completed += completed
 

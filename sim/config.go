@@ -29,6 +29,7 @@ type Config struct {
 	// SlowContention has a task advance at the share of its demand that it is supplied. Otherwise
 	// it takes its recorded time however overloaded its hosts are.
 	SlowContention bool
+	Pace           Pace
 	// Tenants has terms by name. A weight of zero, or of a tenant that it lacks, is 1.
 	Tenants map[string]scheduler.Terms
 

@@ -24,20 +24,20 @@ func newDeferral(r *run) controller {
 }
 
 // latestStart returns until when a task may be deferred.
-func latestStart(t *task) units.Time {
+func (d *deferral) latestStart(t *task) units.Time {
 	if source := t.record.Task; source.Deferrable && source.Deadline != units.Never {
-		return source.Deadline - source.Estimate
+		return source.Deadline - d.longestEstimate(source)
 	}
 	return 0
 }
 
 func (d *deferral) shouldDefer(t *task) bool {
-	return d.now < latestStart(t) && (d.forecast.High || !d.forecast.LowFor(t.Estimate))
+	return d.now < d.latestStart(t) && (d.forecast.High || !d.forecast.LowFor(d.longestEstimate(t.record.Task)))
 }
 
 // screen defers a waiting task or lets it go, as is due now.
 func (d *deferral) screen(t *task) {
-	latest := latestStart(t)
+	latest := d.latestStart(t)
 	d.horizon = max(d.horizon, latest)
 	if !d.shouldDefer(t) {
 		d.offer(t, explain.Carbon)

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"math"
 	"slices"
 	"testing"
 
@@ -15,19 +14,6 @@ func register[T any](t *testing.T, list *[]T, entry T) {
 	before := *list
 	*list = append(slices.Clone(before), entry)
 	t.Cleanup(func() { *list = before })
-}
-
-// AddSpeeds has a task work at the speed of its slowest host.
-func AddSpeeds(t *testing.T, byHost ...float64) {
-	register(t, &paceModels, func(*Config) paceModel {
-		return func(t *task) float64 {
-			speed := math.Inf(1)
-			for h := range t.Hosts() {
-				speed = min(speed, byHost[h.Index()])
-			}
-			return speed
-		}
-	})
 }
 
 // maintenance takes a rack down for the last 20 s of every 100 s, for ever.

@@ -3,6 +3,7 @@ package sim_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/simctl/simctl/internal/units"
@@ -12,19 +13,21 @@ import (
 	"github.com/simctl/simctl/trace"
 )
 
-func TestPaceModelsMultiply(t *testing.T) {
-	sim.AddSpeeds(t, 2, 4, 1)
-	sim.AddSpeeds(t, 1.5, 1.5, 0.5)
-	gang := job(0, 60, 1)
-	gang.Replicas = 2
-	run(t, config(hosts(3, host(1, 1)), gang, job(0, 60, 1))).wantEnds(t, "completed 20s", "completed 120s")
+// paced returns cfg with a pace for each host.
+func paced(cfg sim.Config, byHost ...float64) sim.Config {
+	topo := *cfg.Topology
+	topo.Hosts, cfg.Topology = slices.Clone(topo.Hosts), &topo
+	for i, pace := range byHost {
+		spec := *topo.Hosts[i].Spec
+		spec.Pace, topo.Hosts[i].Spec = pace, &spec
+	}
+	return cfg
 }
 
 // By 25 s the task has saved twice, 20 s of work each time, and worked 3 s more. The other 60 s of work
 // take 120 s on the slow host, with 11 checkpoints.
 func TestSavedWorkCarriesOverToAHostOfAnotherSpeed(t *testing.T) {
-	sim.AddSpeeds(t, 2, 0.5)
-	cfg := config(hosts(2, host(1, 1)), job(0, 100, 1))
+	cfg := paced(config(hosts(2, host(1, 1)), job(0, 100, 1)), 2, 0.5)
 	cfg.Checkpoint = sim.Checkpoint{Interval: 10 * second, Duration: second}
 	cfg.Failures.Outages = []failure.Outage{down(0, 25*second, units.Never)}
 	r := run(t, cfg)
@@ -63,8 +66,7 @@ func TestAQueueKnowsWhatATaskTakesOnItsHosts(t *testing.T) {
 	cfg.Policy.Queue = scheduler.QueuePlugin("eager", "", scheduler.NoOptions{},
 		func(scheduler.NoOptions, scheduler.Rules) (scheduler.Queue, error) { return &eager{notes: &notes}, nil }).Choose()
 	run(t, cfg)
-	sim.AddSpeeds(t, 4)
-	run(t, cfg)
+	run(t, paced(cfg, 4))
 	equal(t, "notes", notes, []string{"false 40s 40s", "started 40s", "true 40s 10s", "started 10s"})
 }
 
@@ -95,9 +97,8 @@ func TestDoublingEverySpeedEqualsHalvingAllWork(t *testing.T) {
 	for seed := range uint64(40) {
 		halved = append(halved, run(t, busy(seed, 1)))
 	}
-	sim.AddSpeeds(t, 2, 2)
 	for seed, want := range halved {
-		got := run(t, busy(uint64(seed), 2))
+		got := run(t, paced(busy(uint64(seed), 2), 2, 2))
 		for i := range got.tasks {
 			got.tasks[i].Task = want.tasks[i].Task
 		}
@@ -108,10 +109,9 @@ func TestDoublingEverySpeedEqualsHalvingAllWork(t *testing.T) {
 
 // The gang is reserved for 50 s. The last task's 80 s of work take 40 s, so it goes ahead, audited or not.
 func TestEasyBackfillsByWhatATaskTakesOnItsHosts(t *testing.T) {
-	sim.AddSpeeds(t, 2)
 	for _, audit := range []bool{false, true} {
 		cfg := config(hosts(1, host(2, 1)), job(0, 100, 1), job(1, 20, 2), job(2, 80, 1))
 		cfg.Policy.Rules.Backfill, cfg.Audit = scheduler.BackfillEasy, audit
-		run(t, cfg).wantEnds(t, "completed 50s", "completed 60s", "completed 42s")
+		run(t, paced(cfg, 2)).wantEnds(t, "completed 50s", "completed 60s", "completed 42s")
 	}
 }

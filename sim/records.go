@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/trace"
@@ -95,6 +96,8 @@ type TaskRecord struct {
 	Wait   units.Time // all time in the queue
 	Run    units.Time // all attempts
 	Lost   units.Time // work that was undone by failures and preemptions
+	// Worked is how long the work of a completed task took at the paces that it had, without what was lost, checkpoints and contention.
+	Worked units.Time
 
 	Attempts, Failures, Preemptions int32
 	Host                            int32 // of the last attempt's first replica, or NoHost
@@ -104,7 +107,7 @@ type TaskRecord struct {
 
 // Slowdown returns the bounded slowdown. It applies to completed tasks.
 func (r *TaskRecord) Slowdown() float64 {
-	return max(1, float64(r.Finish-r.Ready)/float64(max(r.Task.Duration, 10*units.Second)))
+	return max(1, float64(r.Finish-r.Ready)/float64(max(cmp.Or(r.Worked, r.Task.Duration), 10*units.Second)))
 }
 
 func (r *TaskRecord) missedDeadline() bool {

@@ -45,7 +45,7 @@ type run struct {
 	controllers [phases][]controller
 	screeners   []screener
 	observers   []observer
-	paces       []paceModel
+	pacer       *pacer // nil if every pace is 1
 
 	gpus      gpuLog
 	lookahead lookahead
@@ -77,8 +77,8 @@ func newRun(ctx context.Context, cfg *Config, sink Sink) (*run, error) {
 		workflows: newWorkflows(cfg.Trace),
 		sampler:   newSampler(cfg, sink),
 	}
-	driver := scheduler.Driver{Start: r.start, Preempt: r.preempt, Expire: r.expire, Cancel: r.cancel, Expected: r.addPaceModels()}
-	driver.Remaining = r.remaining
+	driver := scheduler.Driver{Start: r.start, Preempt: r.preempt, Expire: r.expire, Cancel: r.cancel, Remaining: r.remaining}
+	r.addPacer(&driver)
 	var err error
 	if r.scheduler, err = cfg.newScheduler(r.tasks.tenants, driver); err != nil {
 		return nil, err

@@ -39,6 +39,7 @@ type Spec struct {
 	Power    Power
 	GPUSpeed units.MHz // of one GPU; zero: GPUs are not metered
 	GPUPower Power     // of each GPU, at the utilization of all the host's together
+	Pace     float64   // how many times as fast as recorded a task works there; zero stands for 1
 }
 
 // CPUCapacity returns the most that the host's cores can supply together.

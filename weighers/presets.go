@@ -15,6 +15,7 @@ func presets() []scheduler.Plugin {
 		opposites("ProvisionedCpuGpuCores", "the most free cores and GPUs", "the fewest free cores and GPUs", 1, vCPU, vGPU),
 		[]scheduler.Plugin{
 			preset("BestFit", "the host that would have the least left", -1, leftover),
+			preset("Fastest", "the host on which the task would work fastest", 1, pace),
 			preset("FirstFit", "the first host in the topology that fits", 0),
 			scheduler.PresetPlugin("Random", "any host that fits, with equal chance", scheduler.Placement{Random: true}),
 			preset("Nomad", "the host with the highest bin-packing score", 1, binPack),

@@ -11,7 +11,7 @@ import (
 func Plugins() []scheduler.Plugin {
 	return slices.Concat([]scheduler.Plugin{
 		ram, coreRAM, vCPU, vGPU, instanceCount, vCPUCapacity,
-		leftover, binPack, leastAllocated, mostAllocated, balancedAllocation,
+		leftover, binPack, leastAllocated, mostAllocated, balancedAllocation, pace,
 	}, gpuPolicies, presets(), gpuPresets())
 }
 

@@ -22,6 +22,7 @@ type tasks struct {
 	texts                           parquetout.Dictionary
 	state, tenant, selector, reason []int32 // codes in texts
 	ready, wait, finish, duration   []float64
+	slowdown                        []float64
 }
 
 func readTasks(out string, r *output.Record, b readback.Bounds) (*tasks, error) {
@@ -35,7 +36,7 @@ func readTasks(out string, r *output.Record, b readback.Bounds) (*tasks, error) 
 		t.texts.Codes("state", &t.state), t.texts.Codes("reason", &t.reason),
 		t.texts.Codes("tenant", &t.tenant), t.texts.Codes("selector", &t.selector),
 		parquetout.Numbers("ready_ms", &t.ready), parquetout.Numbers("wait_ms", &t.wait),
-		parquetout.Numbers("finish_ms", &t.finish), parquetout.Numbers("duration_ms", &t.duration))
+		parquetout.Numbers("finish_ms", &t.finish), parquetout.Numbers("duration_ms", &t.duration), parquetout.Numbers("slowdown", &t.slowdown))
 	if errors.Is(err, readback.ErrUnreadable) {
 		err = fmt.Errorf("%w; delete this file, and its run is repeated", err)
 	}
@@ -94,11 +95,11 @@ func (t *tasks) figure(target *Target, withCutOff bool) (x float64, count int) {
 			slowdown = math.Inf(1)
 		default:
 			list.Add(units.Time(wait))
-			took := t.finish[row] - t.ready[row]
+			own := t.slowdown[row]
 			if cut {
-				took = max(took, wait+t.duration[row])
+				own = max(1, max(t.finish[row]-t.ready[row], wait+t.duration[row])/max(t.duration[row], float64(10*units.Second)))
 			}
-			slowdown += max(1, took/max(t.duration[row], float64(10*units.Second)))
+			slowdown += own
 		}
 	}
 	states["tasks"] = float64(count)

@@ -51,3 +51,9 @@ const (
 	MaxExpanded  = 1 << 30
 	MaxExpansion = 100
 )
+
+// The least and the most that a pace, or a factor of one, may be.
+const (
+	MinPace = 1e-4
+	MaxPace = 1e4
+)

@@ -93,8 +93,9 @@ func (q *queue) admit(j *job) {
 	if array, _, ok := strings.Cut(t.ID, "_"); ok && t.Job != nil { // as sacct names an array's jobs
 		j.array = array
 	}
+	_, longest := t.ExpectedRange()
 	for _, in := range q.site.Submit(t) {
-		e := entry{job: j, Job: in, limit: t.Expected, part: q.partitionOf(in.Part)}
+		e := entry{job: j, Job: in, limit: longest, part: q.partitionOf(in.Part)}
 		e.Eligible = max(e.Eligible, j.begin)
 		if most := in.Part.MaxTime; most > 0 && t.Estimate > most { // It has no limit of its own.
 			e.limit = most

@@ -75,7 +75,7 @@ func (q *queue) Remove(t *scheduler.Task) {
 
 func (q *queue) Started(now scheduler.Time, t *scheduler.Task) {
 	j := jobOf(t)
-	j.end = now + j.ran.limit
+	j.end = now + min(j.ran.limit, t.Expected) // Its hosts may be faster than was planned for.
 	q.site.Started(now, &j.ran.Job)
 	q.expect(j)
 	q.expose(j)

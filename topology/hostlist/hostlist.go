@@ -48,6 +48,7 @@ var specColumns = slices.Concat([]specColumn{
 		s.Capacity.GPUs = units.MilliGPUs(c.Whole(0, int64(units.MaxGPUs/units.GPU))) * units.GPU
 	}},
 	{table.Field{Name: "speed", Units: table.SpeedUnits}, func(s *topology.Spec, c *table.Column) { s.Speed = speed(c) }},
+	{table.Field{Name: "pace"}, func(s *topology.Spec, c *table.Column) { s.Pace = c.Between(units.MinPace, units.MaxPace) }},
 	{table.Field{Name: "labels"}, readLabels},
 	{table.Field{Name: "model"}, func(s *topology.Spec, c *table.Column) { setLabel(s, "model", c.Text()) }},
 	{table.Field{Name: "partition"}, func(s *topology.Spec, c *table.Column) {

@@ -83,9 +83,13 @@ func (r *Run) Config(seed int64, files Files, workloads Workloads, builtIn *sche
 	if config.Policy.Windows, err = failures.windows(r.Reservations, tasks); err != nil {
 		return sim.Config{}, nil, err
 	}
+	var paceWarnings []string
+	if config.Pace, paceWarnings, err = r.Pace.build(hosts, tasks, &r.Workload); err != nil {
+		return sim.Config{}, nil, err
+	}
 	effects.noteAll()
 	return config, &Notes{
-		Warnings: slices.Concat(warnings, carbonWarnings, openPartitions(hosts, tasks), effects.unkeptJobs(), failures.warnings, r.Tenants.absentFrom(tasks)),
+		Warnings: slices.Concat(warnings, carbonWarnings, paceWarnings, openPartitions(hosts, tasks), effects.unkeptJobs(), failures.warnings, r.Tenants.absentFrom(tasks)),
 		Effects:  effects.Effects, outages: failures.firsts,
 	}, nil
 }

@@ -38,6 +38,7 @@ func (e *effects) noteAll() {
 		return
 	}
 	e.noteSpeeds()
+	e.notePace()
 	e.noteContention()
 	e.noteFilters()
 	e.noteQueue()
@@ -85,7 +86,7 @@ func (e *effects) noteSpeeds() {
 	if i := slices.IndexFunc(groups, func(g HostGroup) bool { return g.Has("speed") }); i >= 0 {
 		weighed := slices.ContainsFunc(e.Scheduler.Placement.Weighers, func(w Weigher) bool { return w.Name.Name == "VCpuCapacity" })
 		e.note(len(e.tasks.Fragments) > 0 || weighed || !e.allBuiltIn() || e.some(asksSpeed)(), groups[i].At("speed"),
-			"the workload has no fragments and no task asks for a speed; a task takes its recorded time on any core")
+			"the workload has no fragments and no task asks for a speed; a task takes its recorded time on any core, and only pace shortens it")
 	}
 	noted := false
 	for _, g := range groups {

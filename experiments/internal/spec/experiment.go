@@ -39,6 +39,7 @@ type Run struct {
 	Suspend        *Suspend    `yaml:"suspend" help:"has a preempted task keep its work; true costs nothing, and is the default under srtf and las"`
 	Checkpoint     *Checkpoint `yaml:"checkpoint" none:"true" help:"has every task save its work at intervals, so that an interruption undoes less"`
 
+	Pace       *Pace       `yaml:"pace" none:"true" help:"how fast tasks work by their kind and their hosts', and when a gang is spread; or just the path of the table"`
 	Contention string      `yaml:"contention" id:"always" default:"ignore" enum:"ignore,slow" help:"whether the tasks of an overloaded host take their recorded time, or slow down"`
 	Until      *units.Time `yaml:"until" none:"true" above:"0" help:"ends the run at exactly this time, work done or not, in place of when its last task ends"`
 	Output     Output      `yaml:"output" id:"always" help:"what is recorded"`
@@ -107,7 +108,7 @@ func (e *Experiment) Complete(d *settings.Decoder) error {
 	e.Scheduler.checkPartitions(d, e.Topology.labels())
 	e.Scheduler.checkCarbon(d, e.Topology.Clusters)
 	e.Tenants.checkTerms(d, e.Scheduler.Queue.choice.Plugin)
-	return nil
+	return e.Pace.complete(&e.Workload)
 }
 
 // Output says what a run records.

@@ -23,6 +23,7 @@ type HostGroup struct {
 	Count   int              `yaml:"count" id:"always" default:"1" min:"0" help:"the number of hosts"`
 	Cores   units.Millicores `yaml:"cores" id:"always" min:"0.001" help:"the cores of each host, rounded down to a thousandth"`
 	Speed   units.MHz        `yaml:"speed" id:"always" default:"2GHz" min:"1Hz" help:"the speed of one core"`
+	Pace    float64          `yaml:"pace" default:"1" min:"0.0001" max:"10000" help:"how many times as fast as recorded a task works on these hosts"`
 	Memory  units.MiB        `yaml:"memory" id:"always" help:"the memory of each host, such as 128GiB, rounded down to a MiB"`
 	GPUs    int              `yaml:"gpus" id:"always" unit:"GPUs" min:"0" max:"1000000" help:"the number of GPUs in each host"`
 	PerRack *int             `yaml:"per_rack" min:"1" help:"hosts to a rack, the racks being NAME-r0, NAME-r1 and so on; by default, one rack for all"`
@@ -86,6 +87,7 @@ func (g *HostGroup) spec() *topology.Spec {
 	return &topology.Spec{
 		Capacity: units.Resources{Cores: g.Cores, Memory: g.Memory, GPUs: units.MilliGPUs(g.GPUs) * units.GPU},
 		Speed:    g.Speed,
+		Pace:     g.Pace,
 		Labels:   g.Labels,
 		Power:    g.Power.build(),
 		GPUSpeed: valueOr(g.GPUSpeed, defaultGPUSpeed),

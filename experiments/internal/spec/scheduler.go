@@ -44,8 +44,23 @@ func (s *Scheduler) Complete(d *settings.Decoder) error {
 	if err := s.completeRules(d, defaultRules(preset, queue)); err != nil {
 		return err
 	}
+	if err := s.checkLocality(queue); err != nil {
+		return err
+	}
 	if queue.Name == "drf" && s.Queue.Has("protected_fraction") {
 		d.WarnUnless(s.Preemption, s.At("queue"), "protected_fraction has no effect, since scheduler.preemption is false")
+	}
+	return nil
+}
+
+// checkLocality refuses a locality that the queue would not keep to.
+func (s *Scheduler) checkLocality(queue scheduler.Plugin) error {
+	switch p := &s.Placement; {
+	case p.Locality != "any" && queue.Traits.PicksHosts:
+		return p.At("locality").Errorf("the queue %s picks hosts by its own rule; remove this setting", queue.Name)
+	case p.Locality == "require" && s.Preemption && (queue.Name == "priority" || queue.Name == "drf"):
+		return p.At("locality").Errorf("the queue %s makes room for one replica after another, wherever that costs least; "+
+			"write prefer, or set scheduler.preemption to false", queue.Name)
 	}
 	return nil
 }
@@ -73,7 +88,8 @@ type Placement struct {
 	SubsetSize   int             `yaml:"subset_size" id:"always" default:"1" min:"1" max:"1000000" help:"draws uniformly among this many best hosts"`
 	RandomDevice bool            `yaml:"random_device" help:"draws the GPU for a fraction among those with room, in place of the fullest or the weigher's choice"`
 
-	random bool
+	Locality string `yaml:"locality" default:"any" enum:"any,prefer,require" help:"prefer keeps a task's replicas in the fewest racks and hosts that have room; require waits for as few as on an empty cluster"`
+	random   bool
 }
 
 // Family lists the presets.
@@ -131,6 +147,7 @@ func (p *Placement) checkWeighers(d *settings.Decoder) {
 
 func (p *Placement) build() scheduler.Placement {
 	placement := scheduler.Placement{SubsetSize: p.SubsetSize, Random: p.random, RandomDevice: p.RandomDevice}
+	placement.Locality = map[string]scheduler.Locality{"prefer": scheduler.LocalityPrefer, "require": scheduler.LocalityRequire}[p.Locality]
 	for _, f := range p.Filters {
 		placement.Filters = append(placement.Filters, f.choice)
 	}

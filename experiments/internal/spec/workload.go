@@ -51,6 +51,7 @@ type Workload struct {
 	DeadlineFactor *float64           `yaml:"deadline_factor" none:"true" above:"0" max:"1000000" help:"makes every deadline the submission plus this many times the estimate"`
 
 	from, to, start *table.Moment
+	paceColumn      string // is read like one more of Keep, but not written
 }
 
 // Forms has a trace, and a synthetic workload.
@@ -149,9 +150,13 @@ func (w *Workload) closeWindow() error {
 
 // Options returns what the trace's reader needs to know.
 func (w *Workload) Options() tracefile.Options {
+	keep := w.Keep
+	if w.paceColumn != "" {
+		keep = append(slices.Clip(keep), w.paceColumn)
+	}
 	return tracefile.Options{
 		Format: w.Format, Columns: w.Columns, Header: w.Header, Units: w.Units,
-		Timezone: w.Timezone, DateOrder: w.DateOrder, Defaults: w.Defaults, Keep: w.Keep, Submitted: w.Jobs == "submitted",
+		Timezone: w.Timezone, DateOrder: w.DateOrder, Defaults: w.Defaults, Keep: keep, Submitted: w.Jobs == "submitted",
 		Timeless: w.Stay,
 	}
 }
@@ -182,7 +187,7 @@ func (w *Workload) Key(seed int64, capacity units.Resources) string {
 		}
 	}
 	text, _ := json.Marshal(settings.Encode(w, func(p settings.Path) any { return p.Name })) // Encode's results marshal.
-	return fmt.Sprintf("%s %d %d", text, seed, capacity)
+	return fmt.Sprintf("%s %d %d%s", text, seed, capacity, w.paceColumn)
 }
 
 // Load returns the trace of a run on hosts of this capacity, and warnings about it.
@@ -238,7 +243,9 @@ func (w *Workload) source(seed int64, capacity units.Resources, files Files) (*t
 		if err != nil {
 			return nil, nil, err
 		}
-		return loaded.Trace, loaded.Warnings, nil
+		tr := *loaded.Trace
+		tr.KeptColumns = tr.KeptColumns[:min(len(tr.KeptColumns), len(w.Keep))]
+		return &tr, loaded.Warnings, nil
 	}
 	if w.Generate.followsTopology() && capacity.Cores == 0 {
 		return nil, nil, w.Generate.At("load").Errorf("there are no hosts of whose cores this could be a share; set capacity or rate")

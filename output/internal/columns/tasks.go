@@ -40,7 +40,7 @@ func (r *Run) Tasks() []pq.Column[sim.TaskRecord] {
 		timeOrNull("wait_ms", "All its time in the queue.", func(t *row) units.Time { return t.Wait }),
 		pq.Int("run_ms", "ms", "The length of all its attempts.", func(t *row) units.Time { return t.Run }),
 		pq.Int("lost_ms", "ms", "Work undone by failures and preemptions.", func(t *row) units.Time { return t.Lost }),
-		pq.Float("slowdown", "", "max(1, (finish - ready) / max(duration, 10 s)); null unless it completed.",
+		pq.Float("slowdown", "", "max(1, (finish - ready) / max(duration, 10 s)), the duration being at the paces that it had; null unless it completed.",
 			(*row).Slowdown).When(func(t *row) bool { return t.State == sim.Completed }),
 
 		pq.Int("attempts", "", "Times that it started.", func(t *row) int32 { return t.Attempts }),

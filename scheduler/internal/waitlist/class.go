@@ -10,7 +10,8 @@ import (
 
 // NeedOf returns what a task needs.
 func NeedOf(t *scheduler.Task) tasktree.Need {
-	return tasktree.Need{Request: t.Request, Replicas: t.Replicas, Expected: t.Expected}
+	shortest, _ := t.ExpectedRange()
+	return tasktree.Need{Request: t.Request, Replicas: t.Replicas, Expected: shortest}
 }
 
 // A Class is tasks with one selector whose requests and numbers of replicas are equal, or within a factor of two.

@@ -95,7 +95,7 @@ func (r *Room) Window(c *Class, least, most *tasktree.Need, reserve func() *sche
 		return NoWindow, true
 	}
 	reserved = reserve()
-	if reserved.Start == scheduler.Never || p.Paced() {
+	if reserved.Start == scheduler.Never {
 		return scheduler.Never, true
 	}
 	short := reserved.Start - p.Now()

@@ -36,13 +36,16 @@ func (r *Recorder) prospect(now units.Time, t *scheduler.Task) scheduler.Hold {
 	case t.Held():
 		return r.inspector.Limit(t)
 	case !r.inspector.Plan(now).Fits(t):
-		return lackOfRoom(r.inspector.Plan(now), t)
+		return r.lackOfRoom(r.inspector.Plan(now), t)
 	}
 	return scheduler.Hold{Cause: NextPass}
 }
 
-// lackOfRoom returns the hold of a task that finds no hosts: the reservation that has them, if one does.
-func lackOfRoom(p *scheduler.Plan, t *scheduler.Task) scheduler.Hold {
+// lackOfRoom returns the hold of a task that finds no hosts: the rule of locality or the reservation that keeps it from them, if one does.
+func (r *Recorder) lackOfRoom(p *scheduler.Plan, t *scheduler.Task) scheduler.Hold {
+	if hold := r.inspector.Scattered(t); hold.Cause != "" {
+		return hold
+	}
 	w := p.WindowHolding(t)
 	if w == nil {
 		return scheduler.Hold{Cause: NoRoom}
@@ -80,7 +83,7 @@ func (r *Recorder) judge(p *scheduler.Plan, t *scheduler.Task) Hold {
 	asked, overtaken := r.ask(p, t), false
 	if asked.Cause == NoRoom && asked.Reason == "" {
 		detail := asked.Detail
-		asked = lackOfRoom(p, t)
+		asked = r.lackOfRoom(p, t)
 		asked.Detail = cmp.Or(asked.Detail, detail)
 	}
 	if asked.Cause == NoRoom {

@@ -18,6 +18,7 @@ type Inspector interface {
 	Queue() scheduler.Queue
 	Plan(now units.Time) *scheduler.Plan
 	Limit(held *scheduler.Task) scheduler.Hold
+	Scattered(*scheduler.Task) scheduler.Hold
 	Preemptor(victim *scheduler.Task) *scheduler.Task
 
 	OnChoice(func(*scheduler.Request, *scheduler.HostView))

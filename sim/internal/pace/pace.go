@@ -25,6 +25,7 @@ type Checkpoints interface {
 // Progress follows one task through its attempts. The zero value has done nothing.
 type Progress struct {
 	saved units.Time // the work that earlier attempts have left
+	took  units.Time // how long they worked for that, by their clocks
 
 	lead units.Time // of the attempt that is running, or else the next
 
@@ -73,12 +74,15 @@ func (p *Progress) Done(now units.Time, c Checkpoints) units.Time {
 
 // Start begins an attempt, with a full share. The speed is positive.
 func (p *Progress) Start(now, work units.Time, speed float64, c Checkpoints) {
-	*p = Progress{saved: p.saved, lead: p.lead, speed: speed, share: 1, length: p.Length(work, speed, c), since: now}
+	*p = Progress{saved: p.saved, took: p.took, lead: p.lead, speed: speed, share: 1, length: p.Length(work, speed, c), since: now}
 }
 
 // Working returns how long the attempt has to work, checkpoints aside, until the task has done so much in all.
 // It is not positive for work that was saved.
 func (p *Progress) Working(work units.Time) units.Time { return p.working(work, p.speed) }
+
+// Worked is Working, and the time that earlier attempts took for the work that they saved.
+func (p *Progress) Worked(work units.Time) units.Time { return p.took + p.Working(work) }
 
 // Plain reports whether the attempt does a millisecond of work in each of the run's, and always has.
 func (p *Progress) Plain() bool { return p.speed == 1 && !p.slowed }
@@ -125,4 +129,6 @@ func (p *Progress) elapsed(now units.Time) units.Time {
 	return max(units.Time(p.clock(now)+slack)-p.lead, 0)
 }
 
-func (p *Progress) save(worked units.Time) { p.saved += units.Time(float64(worked) * p.speed) }
+func (p *Progress) save(worked units.Time) {
+	p.saved, p.took = p.saved+units.Time(float64(float64(worked)*p.speed)+slack), p.took+worked
+}
