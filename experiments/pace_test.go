@@ -80,6 +80,9 @@ func TestWorkDoneEqualsWorkAsked(t *testing.T) {
 			testenv.Property(t, func(r *rapid.T) {
 				h := history{T: r, randomRun: drawPacedRun(r, registry, queue)}
 				h.Checkpoint = sim.Checkpoint{Interval: units.Millisecond}
+				if h.Suspend != nil {
+					h.Suspend = &sim.Suspend{} // at no cost
+				}
 				h.Topology = repace(h.Topology, func(s *topology.Spec) float64 { return s.Pace * 1.3 })
 				h.run()
 				attempts := map[[2]int32][]sim.AttemptRecord{}
@@ -156,7 +159,7 @@ func TestExplainSaysThatAGangWaitsToBeTogether(t *testing.T) {
 	e := load(t, "workload: trace.csv\ntopology: {clusters: {hosts: {name: h, count: 2, cores: 4, memory: 8GiB}}}\n"+
 		"scheduler: {placement: {name: ProvisionedCores, locality: require}}",
 		files{"trace.csv": "id,submit,duration,cores,replicas\nA,0,50,2,1\nB,0,90,2,1\nG,0,10,1,4\n"})
-	story, err := sim.Explain(t.Context(), configOf(t, e.Runs[0]), "G")
+	story, _, err := sim.Explain(t.Context(), configOf(t, e.Runs[0]), 2)
 	if err != nil {
 		t.Fatal(err)
 	}

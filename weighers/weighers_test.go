@@ -66,7 +66,7 @@ func TestEachWeigherFindsItsHighestAndLowestHost(t *testing.T) {
 		"MostAllocated":      {"h6", "h7"},
 		"BalancedAllocation": {"h6", "h5"},
 	}
-	expectAll(t, scheduler.KindWeigher, table)
+	expectAll(t, scheduler.KindWeigher, table, "Pace") // It has scenarios.
 	for name, want := range table {
 		highest, lowest := choice(t, st.By(st.Weigher(name, 1))), choice(t, st.By(st.Weigher(name, -1)))
 		if highest != want.highest || lowest != want.lowest {
@@ -84,7 +84,7 @@ func TestEachPresetFindsItsHost(t *testing.T) {
 		"ProvisionedCpuGpuCores": "h7", "ProvisionedCpuGpuCoresInv": "h5",
 		"BestFit": "h6", "FirstFit": "h0", "Nomad": "h6", "Kubernetes": "h7",
 	}
-	expectAll(t, scheduler.KindPreset, table, "Random") // Package scheduler tests its draws.
+	expectAll(t, scheduler.KindPreset, table, "Random", "Fastest") // Package scheduler tests its draws.
 	for name, want := range table {
 		if got := choice(t, st.Preset(name)); got != want {
 			t.Errorf("%s finds %s, want %s", name, got, want)
