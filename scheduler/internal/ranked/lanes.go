@@ -2,6 +2,7 @@ package ranked
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/scheduler/internal/tasktree"
@@ -28,8 +29,8 @@ type lane struct {
 	class
 	tasks  tasktree.Tree[*entry]
 	index  *index
-	listed bool   // in Queue.lanes
-	next   *entry // to get a turn in this round
+	listed bool         // in Queue.lanes
+	from   tasktree.Key // in this round, no task before it is still to have a turn
 }
 
 func (q *Queue) file(e *entry, refused bool) {
@@ -48,26 +49,46 @@ func (q *Queue) file(e *entry, refused bool) {
 		q.byClass[c] = l
 	}
 	if !l.listed {
-		l.listed, q.lanes = true, append(q.lanes, l)
+		at, _ := slices.BinarySearchFunc(q.lanes, c.replicas, func(l *lane, replicas int) int { return l.replicas - replicas })
+		l.listed, q.lanes = true, slices.Insert(q.lanes, at, l)
 	}
 	e.lane, e.Key, e.Need = l, q.keyOf(t), tasktree.Need{Request: t.Request, Replicas: t.Replicas}
 	l.tasks.Insert(&e.Node)
 }
 
-func (q *Queue) seekAll(from tasktree.Key) {
+// rewind has every lane searched again from a key on, as it must be once a task has been evicted.
+func (q *Queue) rewind(from tasktree.Key) {
 	for _, l := range q.lanes {
-		q.seek(l, from)
+		l.from = from
 	}
 }
 
-// seek finds a lane's first task, from a key on, for which there may be room. That holds until a task is evicted.
-func (q *Queue) seek(l *lane, from tasktree.Key) {
-	l.next = nil
-	head := l.tasks.Find(&from, &tasktree.Last, nil)
-	if head == nil {
-		return
+// next returns the first entry that has had no turn and for which there may be room, or nil. It searches no
+// lane beyond the best so far, since that task may well take the room.
+func (q *Queue) next() (first *entry) {
+	to := tasktree.Last
+	for _, l := range q.lanes {
+		if !l.from.Before(&to) {
+			continue
+		}
+		if e := q.seek(l, &to); e != nil {
+			first, to = e, e.Key
+		}
 	}
-	found := l.tasks.Find(&head.Key, &tasktree.Last, func(least, _ *tasktree.Need, rank int64) bool {
+	return first
+}
+
+// seek moves a lane's search on to its first task for which there may be room, and returns that if it is before a key.
+func (q *Queue) seek(l *lane, to *tasktree.Key) *entry {
+	head := l.tasks.Find(&l.from, &tasktree.Last, nil)
+	if head == nil {
+		l.from = tasktree.Last
+		return nil
+	}
+	if l.from = head.Key; !head.Before(to) {
+		return nil
+	}
+	found := l.tasks.Find(&head.Key, to, func(least, _ *tasktree.Need, rank int64) bool {
 		if l.limited != nil && !l.limited.Allows(least.Total()) {
 			q.unsure = true
 			return false
@@ -75,17 +96,10 @@ func (q *Queue) seek(l *lane, from tasktree.Key) {
 		key := tasktree.Key{Rank: rank, Ready: -1}
 		return (!l.refused || l.index.gainedRoom(least.Request, key)) && l.index.hasRoom(&l.class, least, key)
 	})
-	if found != nil {
-		l.next = found.Value
+	if found == nil {
+		l.from = *to
+		return nil
 	}
-}
-
-// first returns the entry whose turn is next, or nil.
-func (q *Queue) first() (first *entry) {
-	for _, l := range q.lanes {
-		if l.next != nil && (first == nil || l.next.Before(&first.Key)) {
-			first = l.next
-		}
-	}
-	return first
+	l.from = found.Key
+	return found.Value
 }

@@ -39,7 +39,7 @@ type Queue struct {
 	passes  int
 	waiting map[*scheduler.Task]*entry
 	added   []*entry // since the last pass, and in no lane yet
-	lanes   []*lane  // those that have tasks, and some that had
+	lanes   []*lane  // those that have tasks, and some that had; gangs, which cost more to search, last
 	byClass map[class]*lane
 	indexes []*index
 
@@ -128,8 +128,8 @@ func (q *Queue) round() {
 		l.listed = l.tasks.Len() > 0
 		return !l.listed
 	})
-	q.seekAll(tasktree.First)
-	for e := q.first(); e != nil; e = q.first() {
+	q.rewind(tasktree.First)
+	for e := q.next(); e != nil; e = q.next() {
 		q.victims = q.victims[:0]
 		if q.place(e) {
 			q.Remove(e.task)
@@ -141,9 +141,9 @@ func (q *Queue) round() {
 			}
 		}
 		if len(q.victims) > 0 {
-			q.seekAll(after(e.Key))
+			q.rewind(after(e.Key))
 		} else {
-			q.seek(e.lane, after(e.Key))
+			e.lane.from = after(e.Key)
 		}
 	}
 }
