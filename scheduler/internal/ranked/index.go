@@ -3,6 +3,7 @@ package ranked
 import (
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/simctl/simctl/scheduler"
@@ -33,12 +34,30 @@ type stairs struct {
 type index struct {
 	queue    *Queue
 	selector *scheduler.Selector
-	tree     tasktree.Tree[*step]
+	trees    [shelves]tasktree.Tree[*step]
 	hosts    []stairs
 	watch    *scheduler.Watch
 	outdated []*stairs
 	changed  []*stairs // those that this pass has found outdated
 	searches int
+}
+
+// Steps are shelved by their GPUs, so that the bounds of a tree seldom join one host's free GPUs to another's cores.
+const shelves = 8
+
+func shelfOf(n *tasktree.Need) int {
+	return min(bits.Len64(uint64(n.Request.GPUs/(scheduler.GPU/8))), shelves-1)
+}
+
+// find returns the first step in [from, to) that may fit a replica, or nil.
+func (x *index) find(from, to *tasktree.Key, need *tasktree.Need) (first *tasktree.Node[*step]) {
+	fits := func(_, most *tasktree.Need, _ int64) bool { return most.Request.Covers(need.Request) }
+	for i := shelfOf(need); i < shelves; i++ {
+		if n := x.trees[i].Find(from, to, fits); n != nil {
+			first, to = n, &n.Key
+		}
+	}
+	return first
 }
 
 // mostIndexes bounds the memory of a workload with many selectors. The later ones share the index of all hosts.
@@ -52,7 +71,10 @@ func (q *Queue) indexFor(selector *scheduler.Selector) *index {
 		return q.indexFor(nil)
 	}
 	x := &index{queue: q, selector: selector, hosts: make([]stairs, len(q.plan.Hosts())), watch: q.plan.Watch()}
-	x.tree.Bounded, q.indexes = true, append(q.indexes, x)
+	for i := range x.trees {
+		x.trees[i].Bounded = true
+	}
+	q.indexes = append(q.indexes, x)
 	return x
 }
 
@@ -102,7 +124,7 @@ func (x *index) moved(at *step, to *tasktree.Key) bool {
 
 func (x *index) rebuild(s *stairs) {
 	for i := range s.steps {
-		x.tree.Delete(&s.steps[i].Node)
+		x.trees[shelfOf(&s.steps[i].Need)].Delete(&s.steps[i].Node)
 	}
 	h := s.host
 	s.steps, s.pass, s.outdated = s.steps[:0], x.queue.passes, false
@@ -122,7 +144,7 @@ func (x *index) rebuild(s *stairs) {
 	for i := range s.steps {
 		at := &s.steps[i]
 		at.Value, at.stairs, at.number = at, s, i
-		x.tree.Insert(&at.Node)
+		x.trees[shelfOf(&at.Need)].Insert(&at.Node)
 	}
 }
 
@@ -166,8 +188,7 @@ func (x *index) steps(c *class, need *tasktree.Need, key tasktree.Key, exact boo
 		x.catchUp()
 		x.searches++
 		from, to, places := tasktree.First, backwards(key, 0), 0
-		fits := func(_, most *tasktree.Need, _ int64) bool { return most.Request.Covers(need.Request) }
-		for n := x.tree.Find(&from, &to, fits); n != nil; n = x.tree.Find(&from, &to, fits) {
+		for n := x.find(&from, &to, need); n != nil; n = x.find(&from, &to, need) {
 			at, s := n.Value, n.Value.stairs
 			if at.task != nil && s.pass != x.queue.passes && (exact || x.moved(at, &to)) {
 				from = n.Key
