@@ -60,6 +60,17 @@ type rack struct {
 	chosen bool
 }
 
+// addGatherer has the placer keep to a locality, if there is one.
+func (p *placer) addGatherer(setup *Setup) {
+	if locality := setup.Policy.Placement.Locality; locality != LocalityNone {
+		p.gatherer, p.byShape = newGatherer(p), false
+		p.filtered = p.filtered || locality == LocalityRequire && !setup.judging
+	}
+}
+
+// FitsByShape reports whether tasks of one shape all fit or all do not, even if the plan is Filtered.
+func (p *Plan) FitsByShape() bool { return !p.Filtered() || len(p.placer.filters) == 0 }
+
 func newGatherer(p *placer) *gatherer {
 	g, known := &gatherer{placer: p, places: make([]int, len(p.hosts))}, map[string]int{}
 	for i := range p.hosts {
@@ -85,7 +96,8 @@ func (g *gatherer) gather(now Time, t *Task, among HostSet) bool {
 	if least := g.chooseRacks(t.Replicas); !least.within(most) && len(g.filters) == 0 {
 		return false
 	}
-	for len(t.placed) < t.Replicas && g.fillNext(now, t, among) {
+	for found := true; found && len(t.placed) < t.Replicas; {
+		found = g.fillNext(now, t, among)
 	}
 	if len(t.placed) < t.Replicas { // A filter refuses replicas that there is room for.
 		if g.takeBack(t, len(t.placed)); !g.placeEach(now, t, among) {

@@ -118,10 +118,7 @@ func newPlacer(setup *Setup, plugins *instances) *placer {
 	p.smallest = setup.Smallest
 	p.byShape = !p.filtered && !p.random && p.subsetSize == 1 && p.chooser == nil && p.search != p.plain
 	p.request = Request{filters: p.filters, keepsApart: keepsApart, seed: random.Seed(setup.Seed).Name("placement")}
-	if placement.Locality != LocalityNone {
-		p.gatherer, p.byShape = newGatherer(p), false
-		p.filtered = p.filtered || placement.Locality == LocalityRequire && !setup.judging
-	}
+	p.addGatherer(setup)
 	p.request.pace = setup.Driver.Pace
 	p.byShape = p.byShape && (p.request.pace == nil || p.byRoom != nil) // A bound may depend on the task's pace.
 	p.request.stream = rand.New(&p.request.source)

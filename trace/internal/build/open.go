@@ -112,7 +112,7 @@ func (b *Builder) attach(r *table.Reader, o Options, fields []table.Field) {
 		}
 	}
 	for _, name := range o.Keep {
-		b.kept, b.keptAs = append(b.kept, r.Named(name, "workload.keep names")), append(b.keptAs, name)
+		b.kept, b.keptAs = append(b.kept, r.Named(name, "workload.keep or pace.column names")), append(b.keptAs, name)
 	}
 }
 
