@@ -58,6 +58,9 @@ func (f figures) rows(accuracy *compare.Accuracy) format.Rows {
 	f.addWaits(&lines, accuracy)
 	f.addUsage(&lines)
 	lines.Add("Energy", "%s, of which %s on idle hosts", format.Energy(f.value("energy_kwh")), format.Energy(f.value("idle_host_energy_kwh")))
+	if f.has("wakes") {
+		lines.Add("Sleep", "%s host-hours; %s", format.Figure(f.value("asleep_host_hours")), format.Count(f.whole("wakes"), "wake"))
+	}
 	if f.has("carbon_kg") {
 		lines.Add("Carbon", "%s kg", format.Figure(f.value("carbon_kg")))
 	}

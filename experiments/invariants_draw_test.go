@@ -114,6 +114,11 @@ func drawTopology(r *rapid.T) *topology.Topology {
 		{Capacity: schedtest.Resources(8, 8, 2), Speed: 1000, Labels: topology.Labels{"disk": {"ssd"}, "partition": {"fast"}}},
 		{Capacity: schedtest.Resources(2, 16, 1), Speed: 1000, Labels: topology.Labels{"disk": {"ssd"}, "partition": {"fast"}}},
 	}
+	if oneOf(r, "sleep", false, false, true) {
+		for _, spec := range specs[:2] {
+			spec.Sleep = &topology.Sleep{After: someSeconds(r, "after", 5), Wake: someSeconds(r, "wake", 12), Spare: oneOf(r, "spare", 0, 0, 1)}
+		}
+	}
 	topo := &topology.Topology{Clusters: []topology.Cluster{{Name: "main"}}}
 	for i, spec := range rapid.SliceOfN(rapid.IntRange(0, len(specs)-1), 1, 5).Draw(r, "hosts") {
 		topo.Hosts = append(topo.Hosts, topology.Host{Name: fmt.Sprint("h", i), Rack: fmt.Sprint("r", i/2), Spec: specs[spec]})

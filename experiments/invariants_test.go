@@ -31,7 +31,9 @@ func TestEveryQueueKeepsTheInvariants(t *testing.T) {
 					h.checkHost(a)
 					h.checkTenant(a)
 				}
-				h.checkNoTaskThatFitsWaits()
+				if !h.Topology.HasSleep() { // The records do not show who had hosts that were waking.
+					h.checkNoTaskThatFitsWaits()
+				}
 				preemptive = preemptive || h.Policy.Rules.Preemption
 				preemptions, failures = preemptions+h.summary.Preemptions, failures+h.summary.TaskFailures
 			})
@@ -117,7 +119,7 @@ func (h *history) checkAttempts(r sim.TaskRecord) {
 	for _, a := range h.wholeAttempts(r) {
 		h.require(a.Replicas == r.Task.Replicas, r.Task, "must run all its replicas")
 		h.require(a.Start >= free, r.Task, "must be ready, and not running, to start")
-		h.require(h.Policy.Period == 0 || a.Start%h.Policy.Period == 0, r.Task, "must start at a multiple of the period")
+		h.require(h.Policy.Period == 0 || a.Start%h.Policy.Period == 0 || h.Topology.HasSleep(), r.Task, "must start at a multiple of the period")
 		outcomes[a.Outcome]++
 		free, ran = a.End, ran+a.End-a.Start
 
@@ -137,7 +139,7 @@ func (h *history) checkAttempts(r sim.TaskRecord) {
 		}
 		if a.Outcome == sim.AttemptPreempted {
 			h.require(h.Policy.Rules.Preemption && r.Task.Preemptible, r.Task, "must not be preempted")
-			h.require(slices.ContainsFunc(h.attempts, func(b sim.AttemptRecord) bool { return b.Start == a.End && b.Task.Row != a.Task.Row }),
+			h.require(h.Topology.HasSleep() || slices.ContainsFunc(h.attempts, func(b sim.AttemptRecord) bool { return b.Start == a.End && b.Task.Row != a.Task.Row }),
 				r.Task, "must be preempted only as another starts")
 		}
 	}

@@ -86,10 +86,15 @@ func (l *timeline) free(request Resources, from, until Time) (least Resources, a
 	return least, l.steps[next].from
 }
 
+// endOn returns until when a task is expected to hold a host that it gets at a time.
+func (f *Profile) endOn(t *Task, h *HostView, start Time) Time {
+	return start + f.plan.placer.dormitory.delay(h, start) + max(t.expectedOn(h), 1)
+}
+
 // places returns how many replicas of a task a host could take at a time, and when next it may take more.
 func (f *Profile) places(t *Task, h *HostView, start Time) (n int, again Time) {
 	c := &f.plan.placer.calendar
-	free, again := f.timelineOf(h).free(t.Request, start, start+max(t.expectedOn(h), 1))
+	free, again := f.timelineOf(h).free(t.Request, start, f.endOn(t, h, start))
 	switch again = min(again, c.nextEdge(start)); {
 	case !free.Covers(t.Request) || c.bars(t, h, start):
 		return 0, again
@@ -155,7 +160,7 @@ func (f *Profile) book(t *Task, start Time) {
 	for _, h := range slices.Compact(f.counted) {
 		if l := f.timelineOf(h); left > 0 && l.places > 0 {
 			n := min(left, l.places)
-			l.take(t.Request.Times(n), start, start+max(t.expectedOn(h), 1))
+			l.take(t.Request.Times(n), start, f.endOn(t, h, start))
 			l.booked, left = true, left-n
 		}
 	}
@@ -174,7 +179,7 @@ func (f *Profile) Unbooked(t *Task) HostSet {
 				request = request.Plus(t.Request)
 			}
 		}
-		free, _ := l.free(request, f.plan.now, f.plan.now+max(t.expectedOn(h), 1))
+		free, _ := l.free(request, f.plan.now, f.endOn(t, h, f.plan.now))
 		return free.Covers(request)
 	}
 }

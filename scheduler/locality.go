@@ -93,7 +93,7 @@ func (g *gatherer) gather(now Time, t *Task, among HostSet) bool {
 	if g.survey(g.next(now, t, among)) < t.Replicas && !g.filtered {
 		return false
 	}
-	if least := g.chooseRacks(t.Replicas); !least.within(most) && len(g.filters) == 0 {
+	if least := g.chooseRacks(t.Replicas); !least.within(most) && !g.listsFilters {
 		return false
 	}
 	for found := true; found && len(t.placed) < t.Replicas; {

@@ -2,20 +2,25 @@ package scheduler
 
 import "github.com/simctl/simctl/topology"
 
-// Paced reports whether a task's hosts may decide how long it takes. If not, Expected is always the task's own.
+// Paced reports whether a task's hosts may decide how long it takes. If not, Expected is the task's own and its Delay.
 func (p *Plan) Paced() bool { return p.driver.Expected != nil }
 
 // Expected returns how long an attempt of a task lasts by its estimate, on the hosts that the plan has
 // it on. For a task that lacks hosts for some replica, that is its own Expected.
 func (p *Plan) Expected(t *Task) Time {
-	if !p.Paced() || len(t.placed) < t.Replicas {
+	switch {
+	case len(t.placed) < t.Replicas:
+		return t.Expected
+	case p.Paced():
+		return p.Delay(t) + p.driver.Expected(t)
+	case t.running:
 		return t.Expected
 	}
-	return p.driver.Expected(t)
+	return p.Delay(t) + t.Expected
 }
 
 // ExpectedRange returns the least and the most that Plan.Expected can be for a task that has entered the queue,
-// whichever hosts it gets.
+// whichever hosts it gets, its Delay aside.
 func (t *Task) ExpectedRange() (shortest, longest Time) {
 	if t.pacer == nil {
 		return t.Expected, t.Expected

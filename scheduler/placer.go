@@ -22,16 +22,18 @@ type search interface {
 // A placer puts tasks on a fleet by one Placement, with its own instances of the plug-ins.
 type placer struct {
 	*fleet
-	filters    []namedFilter
-	observers  []Observer
-	chooser    DeviceChooser // nil if no weigher is one
-	gatherer   *gatherer     // nil under LocalityNone
-	calendar   calendar
-	subsetSize int
-	random     bool
-	byShape    bool // nothing of a task but its shape decides its hosts
-	filtered   bool // a filter may tell tasks of one shape apart
-	remembers  bool // Shapes note what this placer lacks room for
+	filters      []namedFilter
+	observers    []Observer
+	chooser      DeviceChooser // nil if no weigher is one
+	gatherer     *gatherer     // nil under LocalityNone
+	dormitory    *dormitory    // nil unless hosts sleep
+	calendar     calendar
+	subsetSize   int
+	random       bool
+	byShape      bool // nothing of a task but its shape decides its hosts
+	filtered     bool // a filter may tell tasks of one shape apart
+	listsFilters bool // one may refuse a host that has room
+	remembers    bool // Shapes note what this placer lacks room for
 
 	search   search
 	byRoom   *sortedView // the search if that is one; otherwise nil until a queue asks for hosts with room
@@ -73,6 +75,12 @@ func newPlacer(setup *Setup, plugins *instances) *placer {
 	if p.calendar.windows = setup.Policy.Windows; len(p.calendar.windows) > 0 {
 		p.filters, p.filtered = append(p.filters, namedFilter{&p.calendar, "reservations"}), true
 	}
+	p.listsFilters = len(p.filters) > 0
+	if p.dormitory = newDormitory(setup.Topology); setup.judging {
+		p.dormitory = nil
+	} else if p.calendar.dormitory = p.dormitory; p.dormitory != nil {
+		p.filters = append(p.filters, namedFilter{p.dormitory, "sleep"})
+	}
 	var terms []term
 	for _, t := range placement.Weighers {
 		weigher := instance[Weigher](plugins, t.Weigher)
@@ -113,9 +121,11 @@ func newPlacer(setup *Setup, plugins *instances) *placer {
 	}
 
 	p.plain = &scan{hosts: p.hosts, terms: terms}
-	p.search = fastestSearch(p.plain, setup.Smallest)
+	p.search, p.smallest = fastestSearch(p.plain, setup.Smallest), setup.Smallest
+	if p.dormitory != nil {
+		p.search = p.dormitory.divide(p.search, p)
+	}
 	p.byRoom, _ = p.search.(*sortedView)
-	p.smallest = setup.Smallest
 	p.byShape = !p.filtered && !p.random && p.subsetSize == 1 && p.chooser == nil && p.search != p.plain
 	p.request = Request{filters: p.filters, keepsApart: keepsApart, seed: random.Seed(setup.Seed).Name("placement")}
 	p.addGatherer(setup)
@@ -177,7 +187,7 @@ func (p *placer) place(now Time, t *Task, among HostSet) bool {
 	case !placed && !hadRoom && p.remembers && t.shapes != nil:
 		p.remember(t.Shape())
 	}
-	return placed
+	return placed && (p.dormitory == nil || p.dormitory.placeAgain(p, now, t, among))
 }
 
 func (p *placer) placeEach(now Time, t *Task, among HostSet) bool {
@@ -231,17 +241,28 @@ func (p *placer) catchUp() {
 }
 
 // choose returns the host for a replica, or nil if none is eligible.
-func (p *placer) choose(r *Request) *HostView {
+func (p *placer) choose(r *Request) (chosen *HostView) {
 	p.catchUp()
+	if d := p.dormitory; d != nil {
+		chosen = d.choose(p, r)
+		defer func() { d.wanted = anyReadiness }()
+	} else {
+		chosen = p.chooseChecked(r)
+	}
+	if p.onChoice != nil {
+		p.onChoice(r, chosen)
+	}
+	return chosen
+}
+
+// chooseChecked chooses by the search, which an audit holds against a scan.
+func (p *placer) chooseChecked(r *Request) *HostView {
 	chosen := p.chooseBy(p.search, r)
 	if p.audit && p.err == nil && p.search != p.plain {
 		if want := p.chooseBy(p.plain, r); chosen != want {
 			p.err = fmt.Errorf("at %v, task %s: the search chose %s, but a scan chooses %s",
 				r.Now, r.Task.ID, nameOf(chosen), nameOf(want))
 		}
-	}
-	if p.onChoice != nil {
-		p.onChoice(r, chosen)
 	}
 	return chosen
 }

@@ -226,7 +226,8 @@ func (p *Plan) preempt(t *Task, from []replica) {
 }
 
 func (p *Plan) start(t *Task) {
-	t.running, t.Start, t.Expected = true, p.now, p.Expected(t)
+	t.Expected = p.Expected(t)
+	t.running, t.Start = true, p.now
 	p.tell(t, t.placed, Placed)
 	if p.profile != nil {
 		p.profile.started(t)

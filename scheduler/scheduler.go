@@ -35,6 +35,8 @@ type Driver struct {
 	Cancel  func(*Task) // the task has been preempted, and has left the queue
 	// Remaining answers Plan.Remaining.
 	Remaining func(*Task) Time
+	// Observer, unless nil, hears of hosts as a plug-in does.
+	Observer Observer
 	// Expected answers Plan.Expected for a task that is placed. Nil: all hosts work at a speed of 1.
 	Expected func(*Task) Time
 	// Bounds answers Task.ExpectedRange, or given a host, for the whole task there. Pace answers Request.Pace. Both go with Expected.
@@ -69,6 +71,7 @@ func New(setup Setup) (*Scheduler, error) {
 		s.pacer = &pacer{bounds: setup.Driver.Bounds}
 	}
 	s.placer.watch(queue)
+	s.placer.watch(setup.Driver.Observer)
 	if setup.Audit {
 		s.audit = auditQueue(queue, setup.Policy.Rules, &setup.Driver)
 	}

@@ -42,10 +42,12 @@ type calendar struct {
 	windows []Window
 	ahead   Time // how much later than now the attempt would start, while a profile asks about the future
 	lifted  bool // no window applies
+
+	dormitory *dormitory
 }
 
 func (c *calendar) Keep(h *HostView, r *Request) bool {
-	return c.lifted || !c.bars(r.Task, h, r.Now+c.ahead)
+	return c.lifted || !c.bars(r.Task, h, r.Now+max(c.ahead, c.dormitory.delay(h, r.Now)))
 }
 
 func (c *calendar) bars(t *Task, h *HostView, start Time) bool {
@@ -81,10 +83,11 @@ func (p *Plan) WindowHolding(t *Task) (holding *Window) {
 	if !p.placer.place(p.now, t, nil) {
 		return nil
 	}
+	start := p.now + p.Delay(t)
 	defer p.placer.takeBack(t, t.Replicas)
 	for i := range c.windows {
 		w := &c.windows[i]
-		if (holding == nil || w.End < holding.End) && slices.ContainsFunc(t.placed, func(at replica) bool { return w.bars(t, at.host, p.now, t.expectedOn(at.host)) }) {
+		if (holding == nil || w.End < holding.End) && slices.ContainsFunc(t.placed, func(at replica) bool { return w.bars(t, at.host, start, t.expectedOn(at.host)) }) {
 			holding = w
 		}
 	}

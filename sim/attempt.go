@@ -36,7 +36,7 @@ func (r *run) start(placed *scheduler.Task) {
 	a.Start(r.now, a.Task.Duration, r.speed(t), &r.Checkpoint)
 	r.meter.Start(r.now, a)
 
-	t.record.Start = min(t.record.Start, r.now)
+	t.began, t.record.Start = r.now, min(t.record.Start, r.now)
 	t.record.Attempts++
 	t.handle.version++
 	t.record.Host = a.Loads[0].Host
@@ -77,8 +77,12 @@ func (r *run) finishAttempts() {
 
 // stop books an attempt that ends now.
 func (r *run) stop(t *task, outcome Outcome) {
+	if len(t.attempt.Loads) == 0 {
+		r.dropClaim(t)
+		return
+	}
 	r.countRunning(t, -1)
-	t.record.Run += r.now - t.Start
+	t.record.Run += r.now - t.began
 	a := &t.attempt
 	t.energy = t.energy.Plus(r.meter.Stop(r.now, a))
 	r.bookOutcome(t, outcome)
@@ -92,7 +96,7 @@ func (r *run) stop(t *task, outcome Outcome) {
 		l := &a.Loads[i]
 		r.hosts[l.Host].completed += completed
 		r.scratch.attempt = AttemptRecord{
-			Task: t.record.Task, Start: t.Start, End: r.now,
+			Task: t.record.Task, Start: t.began, End: r.now,
 			Attempt: t.record.Attempts, Host: l.Host, Replicas: l.Replicas, Outcome: outcome, Devices: r.gpus.devicesOf(t, i),
 		}
 		emit(r, r.sink.Attempt, &r.scratch.attempt)

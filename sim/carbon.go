@@ -14,7 +14,7 @@ func (cfg *Config) latestEnd() units.Time {
 	if cfg.Until > 0 {
 		return cfg.Until
 	}
-	if len(cfg.carbonTraces()) == 0 || cfg.Policy.Period > 0 || cfg.Policy.Rules.Defer != nil || cfg.SlowContention || cfg.Suspend != nil || cfg.paced() {
+	if len(cfg.carbonTraces()) == 0 || cfg.Policy.Period > 0 || cfg.Policy.Rules.Defer != nil || cfg.SlowContention || cfg.Suspend != nil || cfg.Topology.HasSleep() || cfg.paced() {
 		return units.MaxTime
 	}
 	var end units.Time

@@ -28,7 +28,7 @@ type phase uint8
 const (
 	early   phase = iota // attempts have finished; tasks have yet to arrive, and the scheduler to pass
 	late                 // the pass is over; if this gives cause for another, that follows in the same instant
-	closing              // no pass is to come, and no task or host may change any more
+	closing              // no pass is to come, and no task may change any more, nor the room on a host
 	phases
 )
 
@@ -41,11 +41,13 @@ type controllerKind struct {
 var controllers = []controllerKind{
 	{early, newTimeLimits},
 	{early, newOutages},
+	{early, newWaking},
 	{early, newWindows},
 	{early, newDeferral},
 	{early, newBeginnings},
 	{early, newThrottles},
 	{late, newExpiry},
+	{closing, newDozing},
 	{closing, newContention},
 }
 

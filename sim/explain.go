@@ -63,6 +63,8 @@ func (e *explainer) started(t *task) {
 
 func (e *explainer) afterInstant() {
 	switch t := e.live(); {
+	case t != nil && t.claiming():
+		e.recorder.Claims(e.run.now, &t.Task, claimHold)
 	case t == nil || t.Placed():
 	case t.withheld():
 		e.recorder.Withheld(e.run.now, &t.Task, t.withheldFor())

@@ -84,7 +84,10 @@ func (r *run) closeHosts() (sum meter.Account) {
 			StolenCoreHours: account.Stolen / float64(units.Hour),
 			Joules:          account.Joules(), CarbonGrams: account.Grams(),
 		}
+		record.Wakes, record.Asleep = r.sleep.totals(host)
 		emit(r, r.sink.Host, &record)
+		r.summary.Wakes += record.Wakes
+		r.summary.AsleepHostHours += record.Asleep.Hours()
 		r.summary.HostFailures += log.failures
 		sum.Totals = sum.Plus(account.Totals)
 		sum.Idle, sum.Down = sum.Idle.Plus(account.Idle), sum.Down.Plus(account.Down)

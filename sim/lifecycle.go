@@ -40,7 +40,7 @@ func (r *run) endWait(t *task) {
 // all its work, and otherwise what it has saved. AttemptFailed counts towards MaxFailures.
 func (r *run) interrupt(t *task, outcome Outcome) {
 	r.release(t, outcome)
-	if outcome == AttemptFailed && int(t.record.Failures) == r.MaxFailures {
+	if outcome == AttemptFailed && r.MaxFailures > 0 && int(t.record.Failures) == r.MaxFailures {
 		r.end(t, Failed, fmt.Sprintf("host failures interrupted it as often as max_failures allows (%d)", r.MaxFailures))
 		return
 	}
@@ -88,7 +88,7 @@ func (r *run) rejectStranded() {
 // abandonTasks ends the tasks that are left when the run ends.
 func (r *run) abandonTasks() {
 	for _, t := range r.tasks.live() {
-		if t.Placed() {
+		if t.Placed() && !t.claiming() {
 			r.stop(t, AttemptUnfinished)
 			r.end(t, Unfinished, "the run ended while it ran")
 		} else {

@@ -137,6 +137,8 @@ type HostRecord struct {
 	Host               int32
 	Attempts, Failures int
 	Downtime           units.Time
+	Wakes              int
+	Asleep             units.Time
 	// Means over time, as shares of the host's capacity; zero in a run of no length.
 	CPUAllocation, CPUUtilization float64
 	GPUAllocation                 float64 // likewise; zero with no GPUs
@@ -160,6 +162,7 @@ type Sample struct {
 	TasksRunning, TasksCompleted int
 	TasksWaiting                 int // in the one queue that all clusters share; not for hosts
 	HostsUp, HostsActive         int
+	HostsAsleep                  int // they count as up
 	Allocated                    units.Resources
 	StrandedGPUs                 units.MilliGPUs // free, and of no use to the tasks that wait for GPUs
 	CarbonIntensity              float64         // g/kWh; applies if the cluster has one
@@ -221,6 +224,8 @@ type Summary struct {
 	StrandedGPUHours     float64 // the integral of Sample.StrandedGPUs
 
 	EnergyKWh, IdleHostEnergyKWh float64
+	Wakes                        int
+	AsleepHostHours              float64
 	CarbonKg                     float64 // applies if Topology.HasCarbon
 
 	HostFailures, TaskFailures, Preemptions int

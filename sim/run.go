@@ -46,6 +46,7 @@ type run struct {
 	screeners   []screener
 	observers   []observer
 	pacer       *pacer // nil if every pace is 1
+	sleep       *sleep // nil unless a host can
 
 	gpus      gpuLog
 	lookahead lookahead
@@ -79,6 +80,7 @@ func newRun(ctx context.Context, cfg *Config, sink Sink) (*run, error) {
 	}
 	driver := scheduler.Driver{Start: r.start, Preempt: r.preempt, Expire: r.expire, Cancel: r.cancel, Remaining: r.remaining}
 	r.addPacer(&driver)
+	r.addSleep(&driver)
 	var err error
 	if r.scheduler, err = cfg.newScheduler(r.tasks.tenants, driver); err != nil {
 		return nil, err

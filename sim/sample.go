@@ -4,6 +4,7 @@ import (
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim/internal/meter"
+	"github.com/simctl/simctl/topology"
 )
 
 // A sampler remembers where the present interval began.
@@ -79,7 +80,9 @@ func (r *run) sampleHosts(at units.Time) {
 		one.Add(totals.Since(s.read[i]), &status)
 		s.read[i] = totals
 		r.describe(at, i, host.Cluster, &one, taskCounts{int(status.Loads), r.hosts[i].completed})
-		s.sample.StrandedGPUs = r.gpus.gauge.Host(i)
+		if s.sample.StrandedGPUs = r.gpus.gauge.Host(i); status.State == topology.Asleep {
+			s.sample.HostsAsleep = 1
+		}
 		emit(r, r.sink.HostSample, &s.sample)
 	}
 }
@@ -90,6 +93,7 @@ func (r *run) sampleClusters(at units.Time) {
 	for i := range s.clusters {
 		r.describe(at, i, i, &s.clusters[i], r.clusters[i])
 		s.sample.TasksWaiting, s.sample.StrandedGPUs = r.count.waiting, r.gpus.gauge.Cluster(i)
+		s.sample.HostsAsleep = r.sleep.asleepIn(i)
 		emit(r, r.sink.ClusterSample, &s.sample)
 	}
 }

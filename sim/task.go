@@ -18,6 +18,7 @@ type task struct {
 	record  TaskRecord
 	energy  meter.Energy
 	attempt meter.Attempt     // the one that is running, or else the next; it has loads only while it runs
+	began   units.Time        // when that did, which is after Start if it had hosts to wake
 	due     units.Time        // when the run next looks whether that has ended
 	savedAt units.Time        // when its last suspension is complete
 	inQueue bool              // the scheduler has it waiting

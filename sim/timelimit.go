@@ -24,7 +24,7 @@ func newTimeLimits(r *run) controller {
 // started sets a deadline after the present instant, whose phase is over. The wait for others to be saved does not count.
 func (l *timeLimits) started(t *task) {
 	handover := t.attempt.Lead() - l.resumeCost(t)
-	l.deadlines.Schedule(l.now+max(handover+t.Expected+*l.MaxOverrun, 1), 0, t.handle)
+	l.deadlines.Schedule(max(t.Start+handover+t.Expected+*l.MaxOverrun, l.now+1), 0, t.handle)
 }
 
 func (l *timeLimits) next() units.Time { return l.deadlines.Next() }

@@ -3,6 +3,8 @@
 package topology
 
 import (
+	"slices"
+
 	"github.com/simctl/simctl/internal/label"
 	"github.com/simctl/simctl/internal/units"
 )
@@ -39,6 +41,7 @@ type Spec struct {
 	Power    Power
 	GPUSpeed units.MHz // of one GPU; zero: GPUs are not metered
 	GPUPower Power     // of each GPU, at the utilization of all the host's together
+	Sleep    *Sleep    // nil if it never sleeps
 	Pace     float64   // how many times as fast as recorded a task works there; zero stands for 1
 }
 
@@ -52,6 +55,11 @@ func (t *Topology) Capacity() units.Resources {
 		total = total.Plus(t.Hosts[i].Capacity)
 	}
 	return total
+}
+
+// HasSleep reports whether any host can sleep.
+func (t *Topology) HasSleep() bool {
+	return slices.ContainsFunc(t.Hosts, func(h Host) bool { return h.Sleep != nil })
 }
 
 // HasCarbon reports whether any cluster states its carbon intensity.

@@ -6,20 +6,24 @@ import (
 
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/scheduler/internal/hosttree"
+	"github.com/simctl/simctl/topology"
 )
 
 // A census says which pool each host was in when they were last counted.
 type census struct {
 	changed func() []host // since then
 
-	free      *hosttree.Tree // in the topology's order
-	open      *hosttree.Tree // the shared hosts that have a free slot, likewise
+	free      *hosttree.Tree // the readiest first, and then in the topology's order
+	open      *hosttree.Tree // the shared hosts that have a free slot, in the topology's order
 	yielding  *hosttree.Tree // those that the shared pool would give up, the fewest used slots first
 	held      [][]host       // the isolated pools, by Tenant.Index, in the topology's order
 	members   []member       // by host
 	available int            // hosts that are free or shared
 	largest   scheduler.Resources
 }
+
+// readiest ranks a host by how soon it could work.
+var readiest = [...]float64{topology.Up: 0, topology.Waking: -1, topology.Asleep: -2}
 
 type member struct {
 	available bool
@@ -50,7 +54,7 @@ func (s *hostPools) count() {
 			now = member{owner: tasks[0].Tenant}
 		}
 		shared := now.available && len(tasks) > 0
-		file(s.free, h, now.available && !shared, 0, h.Room())
+		file(s.free, h, now.available && !shared, readiest[h.State()], h.Room())
 		file(s.open, h, shared && len(tasks) < s.slots, 0, h.Room())
 		file(s.yielding, h, shared && s.yields(h), -float64(len(tasks)), h.Capacity)
 		if before := &s.members[h.Index()]; *before != now {

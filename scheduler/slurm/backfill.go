@@ -166,11 +166,11 @@ func (q *queue) consider(e *entry) outcome {
 		}
 		start, shares := q.forecast(&e.shape, among, min(later, now+q.Window))
 		if start = max(start, from); shares != nil && start == now {
-			if q.start(e, among) {
+			if q.start(e, among, &q.chart) {
 				q.doubt = true
 				return started
 			}
-			return passedOver // A filter or a shared GPU is in its way.
+			return passedOver // A filter, a shared GPU or the time to wake is in its way.
 		}
 		switch {
 		case shares == nil || start > later:

@@ -45,12 +45,12 @@ type chooser struct {
 	shares    []share
 }
 
-// A stretch is offers of consecutive nodes that have one weight.
+// A stretch is offers of consecutive nodes that are preferred alike.
 type stretch struct {
 	offers []offer
 	places int
 	cores  scheduler.Millicores
-	weight float64
+	preference
 }
 
 // gather sets the offers to those of the nodes that are in both sets, and returns their places.
@@ -141,8 +141,8 @@ func (c *chooser) fill(s *shape) bool {
 func (c *chooser) divide() {
 	c.stretches = c.stretches[:0]
 	for from := 0; from < len(c.offers); {
-		s, to := stretch{weight: c.nodes[c.offers[from].node].weight}, from
-		for ; to == from || to < len(c.offers) && c.offers[to].node == c.offers[to-1].node+1 && c.nodes[c.offers[to].node].weight == s.weight; to++ {
+		s, to := stretch{preference: c.nodes[c.offers[from].node].preference}, from
+		for ; to == from || to < len(c.offers) && c.offers[to].node == c.offers[to-1].node+1 && c.nodes[c.offers[to].node].preference == s.preference; to++ {
 			s.places, s.cores = s.places+c.offers[to].places, s.cores+c.offers[to].cores
 		}
 		s.offers, from = c.offers[from:to], to
@@ -150,14 +150,14 @@ func (c *chooser) divide() {
 	}
 }
 
-// best returns the stretch to take next: of the lowest weight, the smallest that is enough, or else the largest.
+// best returns the stretch to take next: of those preferred most, the smallest that is enough, or else the largest.
 func (c *chooser) best(replicas, hosts int) (best int) {
 	bestIsEnough := false
 	for i := range c.stretches {
 		s, b := &c.stretches[i], &c.stretches[best]
 		enough := s.places >= replicas && len(s.offers) >= hosts
-		if i == 0 || s.weight < b.weight ||
-			s.weight == b.weight && (enough && (!bestIsEnough || s.cores < b.cores) || !enough && s.cores > b.cores) {
+		if i == 0 || s.before(b.preference) ||
+			s.preference == b.preference && (enough && (!bestIsEnough || s.cores < b.cores) || !enough && s.cores > b.cores) {
 			best, bestIsEnough = i, enough
 		}
 	}

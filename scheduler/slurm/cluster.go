@@ -10,6 +10,7 @@ import (
 	"github.com/simctl/simctl/internal/label"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/scheduler/slurm/internal/priority"
+	"github.com/simctl/simctl/topology"
 )
 
 // weightLabel is the hosts' label for Slurm's Weight.
@@ -32,8 +33,18 @@ type cluster struct {
 }
 
 type node struct {
-	limit  scheduler.Resources
+	limit scheduler.Resources
+	preference
+}
+
+// A preference orders the nodes for a job: the lower weight first, and then the one that is sooner awake.
+type preference struct {
 	weight float64
+	sleep  uint8 // 1 while it wakes, and 2 while it sleeps
+}
+
+func (p preference) before(other preference) bool {
+	return p.weight < other.weight || p.weight == other.weight && p.sleep < other.sleep
 }
 
 // A size is the nodes that are alike in their resources.
@@ -47,7 +58,7 @@ func newCluster(hosts []scheduler.HostView) *cluster {
 	sizes := map[[2]scheduler.Resources]int{}
 	for n := range hosts {
 		h := &hosts[n]
-		c.nodes[n] = node{limit: h.Limit(), weight: 1}
+		c.nodes[n] = node{h.Limit(), preference{weight: 1}}
 		if values := h.Labels[weightLabel]; len(values) > 0 {
 			if weight, err := strconv.ParseFloat(values[0], 64); err == nil && len(values) == 1 {
 				c.nodes[n].weight = weight
@@ -127,6 +138,7 @@ func (c *cluster) addView(hosts []scheduler.HostView, preempts func(*priority.Cl
 // read takes in the present state of a host.
 func (c *cluster) read(h *scheduler.HostView) {
 	c.up.put(h.Index(), h.Up())
+	c.nodes[h.Index()].sleep = [...]uint8{topology.Waking: 1, topology.Asleep: 2}[h.State()]
 	for _, v := range c.views {
 		v.read(h)
 	}

@@ -25,7 +25,7 @@ func (q *queue) schedule(full bool) {
 		}
 		among, _ := q.usable(e, q.open, q.plan.Now())
 		switch {
-		case q.start(e, among):
+		case q.start(e, among, nil):
 			refused = nil
 		case e.part.nodes.shared(q.open) >= max(e.hosts, 1) && !q.fitsIdle(&e.shape, among):
 			// It waits for nodes that are down, reserved or withdrawn, and not for those of the jobs behind it.

@@ -75,7 +75,7 @@ func (q *queue) Remove(t *scheduler.Task) {
 
 func (q *queue) Started(now scheduler.Time, t *scheduler.Task) {
 	j := jobOf(t)
-	j.end = now + min(j.ran.limit, t.Expected) // Its hosts may be faster than was planned for.
+	j.end = now + min(q.plan.Delay(t)+j.ran.limit, t.Expected) // Its hosts may be faster than was planned for.
 	q.site.Started(now, &j.ran.Job)
 	q.expect(j)
 	q.expose(j)
@@ -178,7 +178,8 @@ func (q *queue) prepare(p *scheduler.Plan) {
 }
 
 // start starts a job on some of these nodes, if need be in the place of others, and reports whether it could.
-func (q *queue) start(e *entry, among nodeSet) bool {
+// Waking its nodes must not take it into the plans of a chart, if one is given.
+func (q *queue) start(e *entry, among nodeSet, plans *chart) bool {
 	p, mark := q.plan, q.plan.Mark()
 	shares := q.now(&e.shape, q.views[0], among)
 	if shares == nil && e.view.preempts != nil {
@@ -188,13 +189,18 @@ func (q *queue) start(e *entry, among nodeSet) bool {
 		q.look()
 		shares = q.now(&e.shape, q.views[0], among)
 	}
-	if shares == nil || !q.place(e, shares, among) {
+	if shares == nil || !q.place(e, shares, among) || plans != nil && q.wakesInto(e, plans) {
 		p.Undo(mark)
 		q.look()
 		return false
 	}
 	q.commit(e)
 	return true
+}
+
+func (q *queue) wakesInto(e *entry, plans *chart) bool {
+	now, delay := q.plan.Now(), q.plan.Delay(e.Task)
+	return delay > 0 && plans.collides(sharesOf(e.Task), now, now+delay+e.limit)
 }
 
 // place puts a job on the nodes chosen. Where a filter or a shared GPU rules those out, the placement chooses.

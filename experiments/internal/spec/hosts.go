@@ -30,6 +30,8 @@ type HostGroup struct {
 	Labels  topology.Labels  `yaml:"labels" help:"what tasks' selectors match: one value or a list for each label"`
 	Power   Power            `yaml:"power" id:"always" help:"the power that each host draws; by default, linear from 200W to 400W"`
 
+	Sleep *Sleep `yaml:"sleep" none:"true" help:"has a host that is empty go to sleep, until a task needs it"`
+
 	GPUSpeed *units.MHz `yaml:"gpu_speed" min:"1Hz" help:"the speed of one GPU, against which fragments' GPU usage is set; by default 1GHz"`
 	GPUPower *Power     `yaml:"gpu_power" none:"true" help:"the power that each GPU draws, idle or not, on top of its host's; by default none"`
 
@@ -49,6 +51,7 @@ func (g *HostGroup) Complete(d *settings.Decoder) error {
 		g.GPUSpeed = nil // The same run has the same id.
 	}
 	defer g.checkGPUs(d)
+	defer g.checkSleep(d)
 	if err := g.check(d, g.Source, "path", hostlist.Fields()); err != nil {
 		return err
 	}
@@ -89,6 +92,7 @@ func (g *HostGroup) spec() *topology.Spec {
 		Speed:    g.Speed,
 		Pace:     g.Pace,
 		Labels:   g.Labels,
+		Sleep:    g.Sleep.build(),
 		Power:    g.Power.build(),
 		GPUSpeed: valueOr(g.GPUSpeed, defaultGPUSpeed),
 		GPUPower: g.GPUPower.build(),

@@ -10,6 +10,7 @@ import (
 func (r *Run) Hosts() []pq.Column[sim.HostRecord] {
 	type row = sim.HostRecord
 	hosts, lasted := r.top.Hosts, func(*row) bool { return r.lasted }
+	sleeps := func(h *row) bool { return hosts[h.Host].Sleep != nil }
 	return []pq.Column[row]{
 		runColumn[row](r),
 		pq.Text("host", "The host's name.", func(h *row) string { return hosts[h.Host].Name }),
@@ -21,6 +22,8 @@ func (r *Run) Hosts() []pq.Column[sim.HostRecord] {
 		pq.Int("attempts", "", "Attempts that had a replica on it.", func(h *row) int { return h.Attempts }),
 		pq.Int("host_failures", "", "Times that it went down.", func(h *row) int { return h.Failures }),
 		pq.Int("downtime_ms", "ms", "All the time that it was down.", func(h *row) units.Time { return h.Downtime }),
+		pq.Int("wakes", "", "Times that it was woken; null if it cannot sleep.", func(h *row) int { return h.Wakes }).When(sleeps),
+		pq.Int("asleep_ms", "ms", "All the time that it slept; null if it cannot.", func(h *row) units.Time { return h.Asleep }).When(sleeps),
 		pq.Float("cpu_allocation", share, "Allocated cores over its cores, as a mean over time.",
 			func(h *row) float64 { return h.CPUAllocation }).When(lasted),
 		pq.Float("cpu_utilization", share, "CPU usage over its capacity, as a mean over time.",

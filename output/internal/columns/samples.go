@@ -40,6 +40,7 @@ func (r *Run) samples(subject string, names []string, hasCarbon func(int32) bool
 			func(s *row) float64 { return s.StrandedGPUs.Float() }),
 		pq.Int("hosts_up", "", "Hosts that are up at that moment.", func(s *row) int { return s.HostsUp }),
 		pq.Int("hosts_active", "", "Hosts that run a replica at that moment.", func(s *row) int { return s.HostsActive }),
+		pq.Int("hosts_asleep", "", "Hosts that sleep at that moment; they count as up.", func(s *row) int { return s.HostsAsleep }),
 		pq.Float("carbon_intensity", "g/kWh", "The grid's carbon intensity at that moment; null where none is known.",
 			func(s *row) float64 { return s.CarbonIntensity }).When(carbon),
 

@@ -57,7 +57,9 @@ func Figures(top *topology.Topology, s *sim.Summary) []Figure {
 			s.StrandedGPUHours).when(has.GPUs > 0),
 
 		measure("energy_kwh", "kWh", "Energy that all hosts drew.", s.EnergyKWh),
-		measure("idle_host_energy_kwh", "kWh", "Energy that hosts drew while up and idle: the most that switching them off could save.", s.IdleHostEnergyKWh),
+		measure("idle_host_energy_kwh", "kWh", "Energy that hosts drew while awake and idle: the most that sleep could save.", s.IdleHostEnergyKWh),
+		count("wakes", "Times that a host was woken; null if none can sleep.", s.Wakes).when(top.HasSleep()),
+		measure("asleep_host_hours", "host-hours", "The time that hosts slept; null if none can.", s.AsleepHostHours).when(top.HasSleep()),
 		measure("carbon_kg", "kg", "Carbon emitted by the clusters that have an intensity; null if none has.", s.CarbonKg).when(top.HasCarbon()),
 
 		count("host_failures", "Times that a host went down.", s.HostFailures),

@@ -41,6 +41,7 @@ type Recorder struct {
 	task       *scheduler.Task // during a pass: the task, if it is in the queue or runs
 	hadRoom    bool            // as the pass began
 	choices    []Choice        // made for the task in this pass, perhaps tentatively
+	claims     bool            // it has the hosts of those choices, and has yet to start
 	overtakers []overtaker
 
 	holding bool  // the story's last hold is still open
@@ -75,7 +76,9 @@ func (r *Recorder) BeforePass(now units.Time, t *scheduler.Task) {
 		r.overtakers = nil
 	}
 	r.hadRoom = t != nil && !t.Running() && r.prospect(now, t).Cause == NextPass
-	r.task, r.choices = t, nil
+	if r.task = t; !r.claims || t == nil || !t.Running() {
+		r.choices, r.claims = nil, false
+	}
 }
 
 // AfterPass is given the task as BeforePass is.
@@ -104,6 +107,12 @@ func (r *Recorder) Queued(now units.Time, t *scheduler.Task, passDue bool) {
 func (r *Recorder) Withheld(now units.Time, t *scheduler.Task, why scheduler.Hold) {
 	r.verdict, r.roomSince = nil, units.Never
 	r.hold(now, t, holdOf(why))
+}
+
+// Claims notes that the task has its hosts and cannot start yet, from now until the next instant.
+func (r *Recorder) Claims(now units.Time, t *scheduler.Task, why scheduler.Hold) {
+	r.claims = true
+	r.Withheld(now, t, why)
 }
 
 // hold begins a hold now, unless it is the one that is open.
@@ -151,7 +160,7 @@ func (r *Recorder) Started(now units.Time, t *scheduler.Task) {
 		r.Story.Holds = append(r.Story.Holds, Hold{Start: r.roomSince, End: now, Cause: NextPass})
 	}
 	r.Story.Attempts = append(r.Story.Attempts, Attempt{Attempt: t.Attempt, Start: now, Choices: r.finalChoices(r.inspector.Plan(now), t)})
-	r.verdict, r.roomSince, r.choices, r.overtakers, r.hadRoom = nil, units.Never, nil, nil, false
+	r.verdict, r.roomSince, r.choices, r.overtakers, r.hadRoom, r.claims = nil, units.Never, nil, nil, false, false
 }
 
 func (r *Recorder) lastAttempt() *Attempt { return &r.Story.Attempts[len(r.Story.Attempts)-1] }

@@ -105,10 +105,14 @@ func (h *host) rate() {
 	cores := h.Capacity.Cores.Float()
 	h.until = until
 	h.usage, h.stolen = supply(float64(wantedCPU/h.Speed), cores)
-	switch gpus := h.Capacity.GPUs.Float(); h.State {
-	case topology.Down:
+	switch gpus := h.Capacity.GPUs.Float(); {
+	case h.State == topology.Down:
 		h.watts = float64(h.Power.Down) + gpus*float64(h.GPUPower.Down)
-	case topology.Up:
+	case h.State == topology.Asleep:
+		h.watts = float64(h.Sleep.Power)
+	case h.State == topology.Waking && h.Sleep.WakePower != nil:
+		h.watts = float64(*h.Sleep.WakePower)
+	default:
 		h.watts = float64(h.Power.At(h.usage / cores))
 		if gpus > 0 && h.GPUSpeed > 0 {
 			h.watts += gpus * float64(h.GPUPower.At(min(max(float64(wantedGPU/h.capacity()[gpu]), 0), 1)))
@@ -141,7 +145,7 @@ func (h *host) settle(now units.Time, s *script) {
 		h.perMillicore = h.perMillicore.Plus(drawn.times(1 / float64(h.Allocated.Cores)))
 		h.allocation += float64(h.Allocated.Cores) * float64(now-h.changed)
 		h.gpuAllocation += float64(h.Allocated.GPUs) * float64(now-h.changed)
-	case h.State != topology.Down:
+	case h.State == topology.Up:
 		h.idle = h.idle.Plus(drawn)
 	default:
 		h.down = h.down.Plus(drawn)

@@ -52,7 +52,7 @@ func (t Totals) Since(earlier Totals) Totals {
 // An Account is a host's totals over a whole run. Its energy is Idle, Down and its loads' shares.
 type Account struct {
 	Totals
-	Idle, Down    Energy
+	Idle, Down    Energy  // Down is of all the time in which the host is not awake
 	Allocation    float64 // cores allocated, times ms
 	GPUAllocation float64 // and GPUs
 }
