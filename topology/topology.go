@@ -23,6 +23,10 @@ type Topology struct {
 type Cluster struct {
 	Name   string
 	Carbon *Carbon // nil if unknown
+
+	PUE     float64  // what the site draws for each watt of its hosts; zero if not stated, which counts as 1
+	Price   *Price   // nil if unknown
+	Battery *Battery // nil if there is none
 }
 
 // A Host is one machine.

@@ -60,7 +60,12 @@ func (l *Library) Trace(path string, options tracefile.Options) (*tracefile.Load
 
 // Carbon returns a carbon trace.
 func (l *Library) Carbon(path string, options table.Options) (*carbon.File, error) {
-	return l.carbon.get(tableKey(path, options), func(string) (*carbon.File, error) { return carbon.Read(path, options) })
+	return l.Signal(carbon.Intensity, path, options)
+}
+
+// Signal returns the trace of one of a grid's signals.
+func (l *Library) Signal(s carbon.Signal, path string, options table.Options) (*carbon.File, error) {
+	return l.carbon.get(s.Noun+tableKey(path, options), func(string) (*carbon.File, error) { return s.Read(path, options) })
 }
 
 // Failures returns a failure trace or a log of outages.

@@ -327,9 +327,12 @@ func (c *Column) Watts() units.Watts {
 }
 
 // Scaled returns a bare number times its unit, from 0 to most.
-func (c *Column) Scaled(most float64) float64 {
+func (c *Column) Scaled(most float64) float64 { return c.ScaledBetween(0, most) }
+
+// ScaledBetween is Scaled for a number that may be negative.
+func (c *Column) ScaledBetween(least, most float64) float64 {
 	scale := cmp.Or(c.scale, 1)
-	return c.Between(0, most/scale) * scale
+	return c.Between(least/scale, most/scale) * scale
 }
 
 // MHz returns a clock rate.

@@ -47,6 +47,11 @@ var (
 	SpeedUnits  = Units{"mhz": 1, "ghz": 1e3}
 	PowerUnits  = Units{"w": 1, "watts": 1, "kw": 1e3}
 	CarbonUnits = Units{"g/kWh": 1, "kg/MWh": 1, "lb/MWh": pound, "lbs/MWh": pound, "lb/kWh": 1e3 * pound, "kg/kWh": 1e3, "t/MWh": 1e3}
+	// PriceUnits are in any one currency for a kWh.
+	PriceUnits = Units{
+		"/kWh": 1, "EUR/kWh": 1, "USD/kWh": 1, "GBP/kWh": 1, "ct/kWh": 1e-2, "p/kWh": 1e-2,
+		"/MWh": 1e-3, "EUR/MWh": 1e-3, "EUR/MWhe": 1e-3, "USD/MWh": 1e-3, "GBP/MWh": 1e-3,
+	}
 )
 
 const (

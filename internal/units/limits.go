@@ -12,6 +12,8 @@ const (
 	MaxMHz       MHz   = 1e12
 	MaxWatts     Watts = 1e9
 	MaxIntensity       = 1_000_000 // g/kWh
+	MaxEnergy    KWh   = 1e9
+	MaxPrice           = 1_000_000 // of a kWh, either way
 )
 
 // The most that an experiment may hold.

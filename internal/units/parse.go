@@ -71,6 +71,17 @@ func ParseWatts(text string) (Watts, error) {
 	return Watts(snap(n)), err
 }
 
+var kilowattHours = map[string]float64{"": 1, "wh": 1e-3, "kwh": 1, "mwh": 1e3}
+
+// ParseKWh reads an energy such as "320kWh" or "1.5MWh". A bare number is kWh.
+func ParseKWh(text string) (KWh, error) {
+	n, err := parseScaled(text, kilowattHours, "an energy such as 320kWh or 1.5MWh")
+	if n > float64(MaxEnergy) {
+		return 0, fmt.Errorf("%s is past the limit of %gkWh", text, MaxEnergy)
+	}
+	return KWh(snap(n)), err
+}
+
 // mebibytes follows Kubernetes: Gi and GiB are binary, G and GB decimal.
 var mebibytes = func() map[string]float64 {
 	const mib = 1 << 20

@@ -56,3 +56,6 @@ type MHz float64
 
 // Watts is electrical power.
 type Watts float64
+
+// KWh is energy in kilowatt-hours.
+type KWh float64

@@ -1,4 +1,4 @@
-// Package carbon reads traces of a grid's carbon intensity.
+// Package carbon reads traces of a grid's carbon intensity, and of its other signals.
 //
 // This package is not part of the compatibility promise.
 package carbon
@@ -15,15 +15,12 @@ import (
 	"github.com/simctl/simctl/topology"
 )
 
-var (
-	timeField      = table.Field{Name: "timestamp", Foreign: []string{"Datetime (UTC)", "point_time"}, Units: table.TimeUnits}
-	intensityField = table.Field{Name: "carbon_intensity", Units: table.CarbonUnits}
-)
+var timeField = table.Field{Name: "timestamp", Foreign: []string{"Datetime (UTC)", "point_time"}, Units: table.TimeUnits}
 
 // Fields returns the columns of a carbon file.
-func Fields() []table.Field { return []table.Field{timeField, intensityField} }
+func Fields() []table.Field { return Intensity.Fields() }
 
-// A File is a carbon trace, and what was doubtful in it.
+// A File is the trace of a signal, and what was doubtful in it.
 type File struct {
 	*topology.Carbon
 	Warnings []string
@@ -52,10 +49,13 @@ type sample struct {
 	place     input.Place
 }
 
+// Read loads a carbon file.
+func Read(path string, o table.Options) (*File, error) { return Intensity.Read(path, o) }
+
 // Read loads a CSV or Parquet file. Its rows may be in any order.
-func Read(path string, o table.Options) (*File, error) {
+func (s Signal) Read(path string, o table.Options) (*File, error) {
 	c := &File{Carbon: &topology.Carbon{Source: path}}
-	samples, err := c.readSamples(o)
+	samples, err := c.readSamples(s, o)
 	if err != nil {
 		return nil, err
 	}
@@ -63,26 +63,26 @@ func Read(path string, o table.Options) (*File, error) {
 		return nil, input.Place{File: path}.Errorf("has no rows with a value, want at least one")
 	}
 	slices.SortStableFunc(samples, func(a, b sample) int { return cmp.Compare(a.unixMilli, b.unixMilli) })
-	for i, s := range samples {
-		if i == 0 || s.unixMilli != samples[i-1].unixMilli {
-			c.UnixMilli, c.Intensity = append(c.UnixMilli, s.unixMilli), append(c.Intensity, s.intensity)
-		} else if other := samples[i-1]; s.intensity != other.intensity {
-			return nil, s.place.Errorf("gives %g g/kWh for the same time as %s, which gives %g; keep one, or add the times' zones",
-				s.intensity, other.place, other.intensity)
+	for i, row := range samples {
+		if i == 0 || row.unixMilli != samples[i-1].unixMilli {
+			c.UnixMilli, c.Intensity = append(c.UnixMilli, row.unixMilli), append(c.Intensity, row.intensity)
+		} else if other := samples[i-1]; row.intensity != other.intensity {
+			return nil, row.place.Errorf("gives %g %s for the same time as %s, which gives %g; keep one, or add the times' zones",
+				row.intensity, s.Unit, other.place, other.intensity)
 		}
 	}
 	return c, nil
 }
 
-func (f *File) readSamples(o table.Options) ([]sample, error) {
-	o.Fields, o.Example = Fields(), "timestamp, carbon_intensity"
+func (f *File) readSamples(signal Signal, o table.Options) ([]sample, error) {
+	o.Fields, o.Example = signal.Fields(), "timestamp, "+signal.Field.Name
 	r, err := table.Open(f.Source, o)
 	if err != nil {
 		return nil, err
 	}
 	defer r.Close()
-	at, intensity := r.Need(timeField), r.Need(intensityField)
-	samples := make([]sample, 0, r.Limit(units.MaxSeriesRows, "for a carbon trace"))
+	at, intensity := r.Need(timeField), r.Need(signal.Field)
+	samples := make([]sample, 0, r.Limit(units.MaxSeriesRows, "for a "+signal.Noun+" trace"))
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
@@ -94,7 +94,7 @@ func (f *File) readSamples(o table.Options) ([]sample, error) {
 	)
 	for r.Next() {
 		if moment := times.Read(at); !intensity.Empty() {
-			samples = append(samples, sample{moment.Milli, intensity.Scaled(units.MaxIntensity), r.Place()})
+			samples = append(samples, sample{moment.Milli, intensity.ScaledBetween(signal.Least, signal.Most), r.Place()})
 		} else if gaps++; gaps == 1 {
 			gap = intensity.Place()
 		}
@@ -111,7 +111,8 @@ func (f *File) readSamples(o table.Options) ([]sample, error) {
 	if zone := r.LocalZone(); zone != nil && zone != time.UTC && o.Dates.Zone == nil {
 		warn(file, "its times name no zone, and are read in the workload's; to be sure, add under %s timezone: %s or timezone: UTC", o.Section, zone)
 	}
-	if marginal := strings.Contains(input.Fold(intensity.Name()), "moer"); intensity.Assume(1) && (marginal || input.Fold(at.Name()) == "pointtime") {
+	wattTime := strings.Contains(input.Fold(intensity.Name()), "moer") || input.Fold(at.Name()) == "pointtime"
+	if signal.Noun == Intensity.Noun && intensity.Assume(1) && wattTime {
 		warn(file, "%q is read as g/kWh, but WattTime gives lb/MWh; if it is theirs, add under %s units: {carbon_intensity: lb/MWh}", intensity.Name(), o.Section)
 	}
 	return samples, r.Err()

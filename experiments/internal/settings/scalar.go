@@ -28,6 +28,7 @@ var (
 		reflect.TypeFor[units.MiB]():        {"an amount of memory", parseMemory, func(x float64) any { return units.MiB(x).String() }},
 		reflect.TypeFor[units.MHz]():        {"a speed", asFloat(units.ParseMHz), func(x float64) any { return fmt.Sprint(x, "MHz") }},
 		reflect.TypeFor[units.Watts]():      {"a power", asFloat(units.ParseWatts), func(x float64) any { return fmt.Sprint(x, "W") }},
+		reflect.TypeFor[units.KWh]():        {"an energy", asFloat(units.ParseKWh), func(x float64) any { return fmt.Sprint(x, "kWh") }},
 		reflect.TypeFor[units.Rate]():       {"a rate", asFloat(units.ParseRate), func(x float64) any { return fmt.Sprint(x, "/s") }},
 		reflect.TypeFor[units.Millicores](): thousandths("a number of cores", units.MaxCores.Float()),
 		reflect.TypeFor[units.MilliGPUs]():  thousandths("a number of GPUs", units.MaxGPUs.Float()),

@@ -48,6 +48,7 @@ var (
 		reflect.TypeFor[units.MiB]():        {"memory", `0+\.?0*|` + numeral + `\s*` + anyCase(`(b|bytes|(k|m|g|t|p|e)i?b?)`), "an amount of memory such as 512MiB or 64GB", "", 0},
 		reflect.TypeFor[units.MHz]():        {"speed", numeral + `\s*` + anyCase(`((k|m|g)?hz)?`), "a speed such as 2.1GHz or 2100MHz", "MHz", 1},
 		reflect.TypeFor[units.Watts]():      {"power", numeral + `\s*` + anyCase(`(k?w|watts?)?`), "a power such as 180W or 1.2kW", "W", 1},
+		reflect.TypeFor[units.KWh]():        {"energy", numeral + `\s*` + anyCase(`((k|m)?wh)?`), "an energy such as 320kWh or 1.5MWh", "kWh", 1},
 		reflect.TypeFor[units.Rate]():       {"rate", bareNumber + `\s*(/\s*(` + timeUnit + `\s*)?` + duration + `?)?`, "a rate such as 120/h or 0.5/s", "1/s", 1},
 		reflect.TypeFor[units.Millicores](): {"number", bareNumber, "a number", "cores", float64(units.Core)},
 		reflect.TypeFor[units.MilliGPUs]():  {"number", bareNumber, "a number", "GPUs", float64(units.GPU)},

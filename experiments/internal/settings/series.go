@@ -23,6 +23,7 @@ var scales = []scale{
 	{reflect.TypeFor[units.MiB](), units.ParseMemory, func(x float64) string { return units.RoundDown[units.MiB](x).String() }},
 	{reflect.TypeFor[units.MHz](), asFloat(units.ParseMHz), func(x float64) string { return decimal(x) + "MHz" }},
 	{reflect.TypeFor[units.Watts](), asFloat(units.ParseWatts), spellWatts},
+	{reflect.TypeFor[units.KWh](), asFloat(units.ParseKWh), func(x float64) string { return decimal(x) + "kWh" }},
 }
 
 // wattsNotWeeks makes 100W a power, and leaves 100w to be a duration, for a setting of unknown kind.

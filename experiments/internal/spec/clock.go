@@ -31,9 +31,9 @@ func (c clock) timeOf(m table.Moment) units.Time {
 	return units.Time(m.Milli)
 }
 
-// dated returns the trace with the clock's origin as its own, if a carbon trace needs that.
+// dated returns the trace with the clock's origin as its own, if a grid needs that.
 func (r *Run) dated(tr *trace.Trace, c clock) *trace.Trace {
-	if tr.Origin.Equal(c.origin) || !slices.ContainsFunc(r.Topology.Clusters, Cluster.hasCarbonTrace) {
+	if tr.Origin.Equal(c.origin) || !slices.ContainsFunc(r.Topology.Clusters, Cluster.needsDates) {
 		return tr
 	}
 	dated := *tr
@@ -43,6 +43,6 @@ func (r *Run) dated(tr *trace.Trace, c clock) *trace.Trace {
 
 // lendsClock reports whether a trace with no dates of its own lends its timezone to other files.
 func (r *Run) lendsClock(tr *trace.Trace) bool {
-	return !tr.ImpliedOrigin.IsZero() && (slices.ContainsFunc(r.Topology.Clusters, Cluster.hasCarbonTrace) ||
+	return !tr.ImpliedOrigin.IsZero() && (slices.ContainsFunc(r.Topology.Clusters, Cluster.needsDates) ||
 		slices.ContainsFunc(r.Failures, func(f Failure) bool { return f.Has("trace") }))
 }

@@ -18,6 +18,7 @@ import (
 type Files interface {
 	Trace(path string, options tracefile.Options) (*tracefile.Loaded, error)
 	Carbon(path string, options table.Options) (*carbon.File, error)
+	Signal(s carbon.Signal, path string, options table.Options) (*carbon.File, error)
 	Failures(path string, options table.Options) (*failurefile.File, error)
 }
 
@@ -49,7 +50,7 @@ func (r *Run) Config(seed int64, files Files, workloads Workloads, builtIn *sche
 	}
 	clock := r.Workload.clock(tasks)
 	tasks = r.dated(tasks, clock)
-	carbonWarnings, err := r.Topology.readCarbon(hosts, files, clock)
+	carbonWarnings, err := r.Topology.readSignals(hosts, files, clock)
 	if err != nil {
 		return sim.Config{}, nil, err
 	}

@@ -22,10 +22,11 @@ type Reading struct {
 var readingKeys = []string{"columns", "header", "units", "timezone", "date_order"}
 
 // check refuses what is wrong with the settings in s for a file of these fields, whose path is under key.
-func (r *Reading) check(d *settings.Decoder, s settings.Source, key string, fields []table.Field) error {
+// The settings in used matter even without a file.
+func (r *Reading) check(d *settings.Decoder, s settings.Source, key string, fields []table.Field, used ...string) error {
 	for _, setting := range readingKeys {
 		if s.Has(setting) {
-			d.WarnUnless(s.Has(key), s.At(setting), "this setting has no effect, since there is no %s to read", key)
+			d.WarnUnless(s.Has(key) || slices.Contains(used, setting), s.At(setting), "this setting has no effect, since there is no %s to read", key)
 		}
 	}
 	if _, err := table.LoadZone(r.Timezone); err != nil {

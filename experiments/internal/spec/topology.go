@@ -23,6 +23,10 @@ type Cluster struct {
 	Name   string      `yaml:"name" id:"always" default:"main" help:"the cluster's name, unique in the topology"`
 	Carbon *Carbon     `yaml:"carbon" none:"true" help:"the grid's carbon intensity: a constant in g/kWh, or the path of a trace"`
 	Hosts  []HostGroup `yaml:"hosts" required:"true" help:"a list of groups of equal hosts, or the path of a file with one host in each row"`
+
+	PUE     *float64 `yaml:"pue" none:"true" min:"1" max:"100" help:"what the site draws for each watt of its hosts, cooling included; by default 1"`
+	Price   *Price   `yaml:"price" none:"true" help:"the price of a kWh from the grid: a constant, a daily tariff, or the path of a trace"`
+	Battery *Battery `yaml:"battery" none:"true" help:"a battery between the cluster and its grid"`
 }
 
 // Carbon is one of a constant and a trace.
@@ -55,12 +59,13 @@ func (c *Carbon) Complete(d *settings.Decoder) error {
 }
 
 // Complete checks that names are unique, and the hosts' number before any is made.
-func (t *Topology) Complete(*settings.Decoder) error {
+func (t *Topology) Complete(d *settings.Decoder) error {
 	clusters, groups, hosts := names{}, names{}, 0
 	for _, cluster := range t.Clusters {
 		if err := clusters.claim("cluster", cluster.Name, cluster.Source); err != nil {
 			return err
 		}
+		cluster.checkBattery(d)
 		for _, group := range cluster.Hosts {
 			if err := groups.claim("host group", group.Name, group.Source); err != nil {
 				return err
@@ -120,7 +125,7 @@ func (t *Topology) labels() []string {
 func (t *Topology) build() (*topology.Topology, error) {
 	built, taken := new(topology.Topology), t.givenNames()
 	for i, c := range t.Clusters {
-		cluster := topology.Cluster{Name: c.Name}
+		cluster := topology.Cluster{Name: c.Name, PUE: valueOr(c.PUE, 0), Battery: c.Battery.build()}
 		if c.Carbon != nil && c.Carbon.Intensity != nil {
 			cluster.Carbon = topology.ConstantCarbon(*c.Carbon.Intensity)
 		}
@@ -135,9 +140,17 @@ func (t *Topology) build() (*topology.Topology, error) {
 // hasCarbonTrace reports whether the cluster's carbon intensity is in a file.
 func (c Cluster) hasCarbonTrace() bool { return c.Carbon != nil && c.Carbon.Intensity == nil }
 
-// readCarbon gives the clusters that were built their carbon traces, and returns warnings about those.
-func (t *Topology) readCarbon(built *topology.Topology, files Files, clock clock) (warnings []string, _ error) {
+// needsDates reports whether anything of the cluster's grid goes by the calendar.
+func (c Cluster) needsDates() bool { return c.hasCarbonTrace() || c.Price.varies() }
+
+// readSignals gives the clusters that were built their prices and carbon traces, and returns warnings about those.
+func (t *Topology) readSignals(built *topology.Topology, files Files, clock clock) (warnings []string, _ error) {
 	for i, c := range t.Clusters {
+		price, doubts, err := c.Price.build(files, clock)
+		if err != nil {
+			return nil, err
+		}
+		built.Clusters[i].Price, warnings = price, append(warnings, doubts...)
 		if !c.hasCarbonTrace() {
 			continue
 		}
