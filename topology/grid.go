@@ -73,5 +73,5 @@ func (t *Topology) HasBattery() bool {
 // HasGrid reports whether any cluster says more of its grid than its carbon. Only then does a run follow
 // the power from moment to moment, and know its peak.
 func (t *Topology) HasGrid() bool {
-	return slices.ContainsFunc(t.Clusters, func(c Cluster) bool { return c.PUE != 0 || c.Price != nil || c.Battery != nil })
+	return slices.ContainsFunc(t.Clusters, func(c Cluster) bool { return c.PUE != 0 || c.Price != nil || c.Battery != nil || c.PowerCap != nil })
 }

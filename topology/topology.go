@@ -27,6 +27,8 @@ type Cluster struct {
 	PUE     float64  // what the site draws for each watt of its hosts; zero if not stated, which counts as 1
 	Price   *Price   // nil if unknown
 	Battery *Battery // nil if there is none
+
+	PowerCap *PowerCap // nil if there is none
 }
 
 // A Host is one machine.

@@ -27,6 +27,8 @@ type Cluster struct {
 	PUE     *float64 `yaml:"pue" none:"true" min:"1" max:"100" help:"what the site draws for each watt of its hosts, cooling included; by default 1"`
 	Price   *Price   `yaml:"price" none:"true" help:"the price of a kWh from the grid: a constant, a daily tariff, or the path of a trace"`
 	Battery *Battery `yaml:"battery" none:"true" help:"a battery between the cluster and its grid"`
+
+	PowerCap *PowerCap `yaml:"power_cap" none:"true" help:"no task starts that could take the draw from the grid past this: a constant, or the path of a trace"`
 }
 
 // Carbon is one of a constant and a trace.
@@ -141,7 +143,9 @@ func (t *Topology) build() (*topology.Topology, error) {
 func (c Cluster) hasCarbonTrace() bool { return c.Carbon != nil && c.Carbon.Intensity == nil }
 
 // needsDates reports whether anything of the cluster's grid goes by the calendar.
-func (c Cluster) needsDates() bool { return c.hasCarbonTrace() || c.Price.varies() }
+func (c Cluster) needsDates() bool {
+	return c.hasCarbonTrace() || c.Price.varies() || c.PowerCap.varies()
+}
 
 // readSignals gives the clusters that were built their prices and carbon traces, and returns warnings about those.
 func (t *Topology) readSignals(built *topology.Topology, files Files, clock clock) (warnings []string, _ error) {
@@ -151,6 +155,10 @@ func (t *Topology) readSignals(built *topology.Topology, files Files, clock cloc
 			return nil, err
 		}
 		built.Clusters[i].Price, warnings = price, append(warnings, doubts...)
+		if built.Clusters[i].PowerCap, doubts, err = c.PowerCap.build(files, clock); err != nil {
+			return nil, err
+		}
+		warnings = append(warnings, doubts...)
 		if !c.hasCarbonTrace() {
 			continue
 		}

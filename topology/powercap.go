@@ -1,0 +1,27 @@
+package topology
+
+import (
+	"slices"
+	"time"
+
+	"github.com/simctl/simctl/internal/series"
+)
+
+// A PowerCap is the most that a cluster may draw from its grid: a constant, or a trace like Carbon's.
+type PowerCap struct {
+	// Source names the trace in messages.
+	Source string
+	// UnixMilli rises strictly. It is nil for a constant, which has one value.
+	UnixMilli []int64
+	Watts     []float64
+}
+
+// Series returns the cap for a run that begins at origin.
+func (c *PowerCap) Series(origin time.Time) *series.Series {
+	return series.New(c.UnixMilli, c.Watts, origin)
+}
+
+// HasPowerCap reports whether any cluster has a cap.
+func (t *Topology) HasPowerCap() bool {
+	return slices.ContainsFunc(t.Clusters, func(c Cluster) bool { return c.PowerCap != nil })
+}
