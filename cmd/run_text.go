@@ -61,6 +61,7 @@ func (f figures) rows(accuracy *compare.Accuracy) format.Rows {
 	if f.has("wakes") {
 		lines.Add("Sleep", "%s host-hours; %s", format.Figure(f.value("asleep_host_hours")), format.Count(f.whole("wakes"), "wake"))
 	}
+	f.addGrid(&lines)
 	if f.has("carbon_kg") {
 		lines.Add("Carbon", "%s kg", format.Figure(f.value("carbon_kg")))
 	}
@@ -130,6 +131,18 @@ func (f figures) addUsage(lines *format.Rows) {
 			format.Percent(f.value("gpu_allocation_max")), format.Figure(f.value("stranded_gpu_hours")))
 	}
 	lines.Add("Active hosts", "mean %s, at most %s", format.Figure(f.value("hosts_active_mean")), format.Commas(f.whole("hosts_active_max")))
+}
+
+func (f figures) addGrid(lines *format.Rows) {
+	if f.has("peak_power_w") {
+		lines.Add("Grid", "%s, at a peak of %s kW", format.Energy(f.value("grid_kwh")), format.Figure(f.value("peak_power_w")/1000))
+	}
+	if f.has("battery_end_kwh") {
+		lines.Add("Battery", "%s left at the end", format.Energy(f.value("battery_end_kwh")))
+	}
+	if f.has("cost") {
+		lines.Add("Cost", "%s for energy", format.Figure(f.value("cost")))
+	}
 }
 
 // addInterruptions gives the lost work on the last of its lines.

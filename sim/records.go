@@ -170,7 +170,12 @@ type Sample struct {
 	// Over the interval.
 	CPUUtilization      float64
 	Power               units.Watts
-	Joules, CarbonGrams float64
+	Joules, CarbonGrams float64 // a cluster's carbon is its grid's
+
+	// Of a cluster's grid; not for hosts.
+	GridPower         units.Watts
+	GridJoules, Cost  float64 // over the interval; cost applies if the cluster has a price
+	Price, BatteryKWh float64 // at that moment; they apply if it has one
 }
 
 // A TenantRecord is the totals of one tenant that has tasks.
@@ -227,6 +232,11 @@ type Summary struct {
 	Wakes                        int
 	AsleepHostHours              float64
 	CarbonKg                     float64 // applies if Topology.HasCarbon
+
+	GridKWh    float64
+	PeakPower  units.Watts // of all grids together; applies if Topology.HasGrid
+	Cost       float64     // of the grids' energy; applies if Topology.HasPrice
+	BatteryKWh float64     // the charge that is left; applies if Topology.HasBattery
 
 	HostFailures, TaskFailures, Preemptions int
 	LostCoreHours, LostGPUHours             float64

@@ -45,8 +45,9 @@ type run struct {
 	controllers [phases][]controller
 	screeners   []screener
 	observers   []observer
-	pacer       *pacer // nil if every pace is 1
-	sleep       *sleep // nil unless a host can
+	pacer       *pacer  // nil if every pace is 1
+	sleep       *sleep  // nil unless a host can
+	supply      *supply // nil unless Topology.HasGrid
 
 	gpus      gpuLog
 	lookahead lookahead
@@ -87,6 +88,7 @@ func newRun(ctx context.Context, cfg *Config, sink Sink) (*run, error) {
 	}
 	r.addControllers()
 	r.addGPULog()
+	r.addSupply()
 	return r, nil
 }
 
@@ -192,6 +194,7 @@ func (r *run) advance(next units.Time) {
 			"check the units of the trace's times, or set until"))
 		return
 	}
+	r.supply.keepUp()
 	r.sampleBefore(next)
 	r.tallyUntil(next)
 	r.now = next

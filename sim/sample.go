@@ -90,10 +90,12 @@ func (r *run) sampleHosts(at units.Time) {
 func (r *run) sampleClusters(at units.Time) {
 	s := &r.sampler
 	r.meter.ReadClusters(at, s.clusters)
+	r.supply.drain(at)
 	for i := range s.clusters {
 		r.describe(at, i, i, &s.clusters[i], r.clusters[i])
 		s.sample.TasksWaiting, s.sample.StrandedGPUs = r.count.waiting, r.gpus.gauge.Cluster(i)
 		s.sample.HostsAsleep = r.sleep.asleepIn(i)
+		r.supply.describe(&s.sample, at-s.last)
 		emit(r, r.sink.ClusterSample, &s.sample)
 	}
 }

@@ -95,6 +95,7 @@ func (r *run) summarize(hosts meter.Account, waited waits.List) {
 	s.BlockedFreeCoreHours = t.blockedFree / float64(units.Core) / float64(units.Hour)
 	s.StrandedGPUHours = r.gpus.strandedUntil(r.now) / float64(units.GPU) / float64(units.Hour)
 	s.EnergyKWh, s.IdleHostEnergyKWh, s.CarbonKg = hosts.KWh(), hosts.Idle.KWh(), hosts.Grams()/1000
+	r.supply.summarize(s)
 
 	if r.Warmup > 0 && s.Metered == 0 {
 		r.warn("The run ended at %v, within the warm-up of %v, so it has no means over time.", r.now, r.Warmup)

@@ -26,8 +26,11 @@ func Count(n int, noun string) string {
 	return Commas(n) + " " + noun
 }
 
-// Figure formats an amount that is not negative with three digits, or all its whole ones.
+// Figure formats an amount with three digits, or all its whole ones.
 func Figure(x float64) string {
+	if x < 0 {
+		return "-" + Figure(-x)
+	}
 	if x >= 1e15 || x < 99.95 {
 		return strconv.FormatFloat(x, 'g', 3, 64)
 	}

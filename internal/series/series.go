@@ -36,6 +36,19 @@ func New(unixMilli []int64, values []float64, origin time.Time) *Series {
 	return s
 }
 
+// Times returns the series with each value multiplied by a factor.
+func (s *Series) Times(factor float64) *Series {
+	if factor == 1 {
+		return s
+	}
+	scaled := &Series{s.ends, slices.Clone(s.values), slices.Clone(s.before)}
+	for i := range s.values {
+		scaled.values[i] *= factor
+		scaled.before[i] *= factor
+	}
+	return scaled
+}
+
 // Values returns the value of each step. Do not change it.
 func (s *Series) Values() []float64 { return s.values }
 

@@ -10,7 +10,16 @@ import (
 
 // ClusterSamples returns the columns of the table with a row for each interval and cluster.
 func (r *Run) ClusterSamples() []pq.Column[sim.Sample] {
-	return r.samples("cluster", r.clusterNames, r.clusterHasCarbon)
+	type row = sim.Sample
+	priced := func(s *row) bool { return r.top.Clusters[s.Of].Price != nil }
+	return append(r.samples("cluster", r.clusterNames, r.clusterHasCarbon),
+		pq.Float("grid_power_w", "W", "Mean power from the grid over the interval, with PUE and the battery.", func(s *row) float64 { return float64(s.GridPower) }),
+		pq.Float("grid_energy_j", "J", "Energy from the grid during the interval.", func(s *row) float64 { return s.GridJoules }),
+		pq.Float("cost", "", "What that energy cost; null where no price is known.", func(s *row) float64 { return s.Cost }).When(priced),
+		pq.Float("price", "", "The price of a kWh at that moment; null where none is known.", func(s *row) float64 { return s.Price }).When(priced),
+		pq.Float("battery_kwh", "kWh", "The battery's charge at that moment; null where there is none.",
+			func(s *row) float64 { return s.BatteryKWh }).When(func(s *row) bool { return r.top.Clusters[s.Of].Battery != nil }),
+	)
 }
 
 // HostSamples returns the columns of the table with a row for each interval and host.
@@ -48,7 +57,7 @@ func (r *Run) samples(subject string, names []string, hasCarbon func(int32) bool
 			func(s *row) float64 { return s.CPUUtilization }),
 		pq.Float("power_w", "W", "Mean power over the interval.", func(s *row) float64 { return float64(s.Power) }),
 		pq.Float("energy_j", "J", "Energy drawn during the interval.", func(s *row) float64 { return s.Joules }),
-		pq.Float("carbon_g", "g", "Carbon emitted for that energy; null where no intensity is known.",
+		pq.Float("carbon_g", "g", "Carbon emitted during the interval: a cluster's is its grid's, and a host's is for its energy times PUE; null where no intensity is known.",
 			func(s *row) float64 { return s.CarbonGrams }).When(carbon),
 	}
 }

@@ -21,7 +21,10 @@ func (h *host) playAlone(now units.Time, s *script) {
 		t.add(span, intensity*span, watts, usage, stolen)
 		f := s.Fragments[next]
 		usage, stolen = supply(float64((h.steady[cpu].sum+units.MHz(f.CPU*replicas))/h.Speed), cores)
-		watts = float64(h.Power.At(usage / cores))
+		before := watts
+		if watts = float64(h.Power.At(usage / cores)); s.curve != nil {
+			s.curve.insert(until, h.cluster, s.curve.rise(before, watts))
+		}
 		since, until = until, until+f.Duration
 	}
 	if played := until - h.until; next > l.fragment+1 {

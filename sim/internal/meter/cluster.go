@@ -29,8 +29,9 @@ func (r *Reading) Add(interval Totals, status *Status) {
 // A cluster pools those of its hosts that had no load when the clusters
 // were last read, and have not changed since. A reading need not visit them.
 type cluster struct {
-	carbon *series.Series // g/kWh
-	cores  units.Millicores
+	intensity *series.Series // g/kWh
+	carbon    *series.Series // that times the PUE
+	cores     units.Millicores
 
 	// Of the pooled hosts.
 	watts runningSum[float64]

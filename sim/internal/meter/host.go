@@ -15,8 +15,8 @@ type host struct {
 	usage  float64 // in cores
 	stolen float64 // in cores
 	totals Totals
-	carbon *series.Series
-	step   int32 // of carbon, at since
+	carbon *series.Series // g/kWh, times the PUE
+	step   int32          // of carbon, at since
 
 	cluster int32
 	sampled Totals // when the clusters were last read, unless it is pooled
@@ -68,7 +68,10 @@ func (h *host) catchUp(now units.Time, s *script) {
 				l.step(s)
 			}
 		}
-		h.rate()
+		before := h.watts
+		if h.rate(); s.curve != nil {
+			s.curve.insert(end, h.cluster, s.curve.rise(before, h.watts))
+		}
 	}
 }
 

@@ -50,6 +50,7 @@ const (
 type script struct {
 	*trace.Trace
 	checkpoints Checkpoints
+	curve       *Curve // hears of each change of power; nil unless the meter follows that
 }
 
 // play sets a load's demand to that of a fragment.

@@ -44,14 +44,15 @@ type Gauges struct {
 // New returns a meter at time zero, with every host up and idle. With slow, an overloaded
 // host slows its attempts.
 func New(topo *topology.Topology, tr *trace.Trace, checkpoints Checkpoints, slow bool) *Meter {
-	m := &Meter{hosts: large.Make[host](len(topo.Hosts)), tracked: make([]uint64, (len(topo.Hosts)+63)/64), script: script{tr, checkpoints}}
+	m := &Meter{hosts: large.Make[host](len(topo.Hosts)), tracked: make([]uint64, (len(topo.Hosts)+63)/64), script: script{Trace: tr, checkpoints: checkpoints}}
 	m.alike = make([]uint64, len(topo.Hosts)/64+1)
 	if slow {
 		m.contention = &contention{hosts: make([]contender, len(topo.Hosts))}
 	}
 	for _, c := range topo.Clusters {
 		carbon := cmp.Or(c.Carbon, topology.ConstantCarbon(0))
-		m.clusters = append(m.clusters, cluster{carbon: series.New(carbon.UnixMilli, carbon.Intensity, tr.Origin)})
+		intensity := series.New(carbon.UnixMilli, carbon.Intensity, tr.Origin)
+		m.clusters = append(m.clusters, cluster{intensity: intensity, carbon: intensity.Times(c.Overhead())})
 	}
 	for i, spec := range topo.Hosts {
 		h := &m.hosts[i]
@@ -74,7 +75,10 @@ func (m *Meter) open(now units.Time, index int32) *host {
 
 func (m *Meter) close(h *host) {
 	m.count(h, 1)
-	h.rate()
+	before := h.watts
+	if h.rate(); m.script.curve != nil {
+		m.script.curve.append(h.since, h.cluster, m.script.curve.rise(before, h.watts))
+	}
 }
 
 // count adds a host's part to the gauges, or takes it away.
@@ -152,7 +156,7 @@ func (m *Meter) Status(index int) Status { return m.hosts[index].Status }
 
 // Intensity returns a cluster's carbon intensity at a time, in g/kWh.
 func (m *Meter) Intensity(now units.Time, cluster int) float64 {
-	return m.clusters[cluster].carbon.At(now)
+	return m.clusters[cluster].intensity.At(now)
 }
 
 // Read returns a host's totals from zero to now.
