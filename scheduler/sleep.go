@@ -29,15 +29,22 @@ type dormitory struct {
 	filed    []readiness // by host: the search that has it
 	wanted   readiness   // while a host is being chosen
 
-	awakeAt []Time // by host, while it is waking
-	floor   Time   // the delay that the gang in hand is known to have
+	awakeAt     []Time // by host, while it is waking
+	longestWake Time
+	floor       Time // the delay that the gang in hand is known to have
 }
 
 func newDormitory(topo *topology.Topology) *dormitory {
 	if !topo.HasSleep() {
 		return nil
 	}
-	return &dormitory{filed: make([]readiness, len(topo.Hosts)), wanted: anyReadiness, awakeAt: make([]Time, len(topo.Hosts))}
+	d := &dormitory{filed: make([]readiness, len(topo.Hosts)), wanted: anyReadiness, awakeAt: make([]Time, len(topo.Hosts))}
+	for _, h := range topo.Hosts {
+		if h.Sleep != nil {
+			d.longestWake = max(d.longestWake, h.Sleep.Wake)
+		}
+	}
+	return d
 }
 
 func (d *dormitory) Keep(h *HostView, _ *Request) bool {
@@ -77,17 +84,23 @@ func (d *dormitory) choose(p *placer, r *Request) *HostView {
 	return nil
 }
 
-// delay returns how long from now a replica on a host could not start. A nil dormitory has all hosts awake.
-func (d *dormitory) delay(h *HostView, now Time) Time {
+// untilAwake returns how long from now a host could not work. A nil dormitory has all hosts awake.
+func (d *dormitory) untilAwake(h *HostView, now Time) Time {
 	switch {
-	case d == nil:
-		return 0
-	case h.state == topology.Asleep:
-		return max(d.floor, h.Sleep.Wake)
-	case h.state == topology.Waking:
-		return max(d.floor, d.awakeAt[h.index]-now)
+	case d != nil && h.state == topology.Asleep:
+		return h.Sleep.Wake
+	case d != nil && h.state == topology.Waking:
+		return max(0, d.awakeAt[h.index]-now)
 	}
-	return d.floor
+	return 0
+}
+
+// delay returns how long from now a replica of the task in hand could not start on a host.
+func (d *dormitory) delay(h *HostView, now Time) Time {
+	if d == nil {
+		return 0
+	}
+	return max(d.floor, d.untilAwake(h, now))
 }
 
 func (d *dormitory) delayOf(t *Task, now Time) (longest Time) {
@@ -100,7 +113,7 @@ func (d *dormitory) delayOf(t *Task, now Time) (longest Time) {
 // placeAgain sees to it that a gang which has just been placed may keep its hosts for as long as it waits for the slowest to wake.
 func (d *dormitory) placeAgain(p *placer, now Time, t *Task, among HostSet) bool {
 	delay := d.delayOf(t, now)
-	if delay == d.floor || t.Replicas == 1 || among == nil && len(p.calendar.windows) == 0 {
+	if delay == d.floor || t.Replicas == 1 || among == nil {
 		return true
 	}
 	p.takeBack(t, t.Replicas)

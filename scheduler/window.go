@@ -47,16 +47,25 @@ type calendar struct {
 }
 
 func (c *calendar) Keep(h *HostView, r *Request) bool {
-	return c.lifted || !c.bars(r.Task, h, r.Now+max(c.ahead, c.dormitory.delay(h, r.Now)))
+	return c.lifted || !c.bars(r.Task, h, r.Now+max(c.ahead, c.dormitory.untilAwake(h, r.Now)))
 }
 
 func (c *calendar) bars(t *Task, h *HostView, start Time) bool {
 	for i := range c.windows {
-		if c.windows[i].bars(t, h, start, t.expectedOn(h)) {
+		if c.windows[i].bars(t, h, start, c.length(t, h)) {
 			return true
 		}
 	}
 	return false
+}
+
+// length returns for how long a task must be clear of windows, from when a host is awake.
+// A gang's other hosts may have yet to wake.
+func (c *calendar) length(t *Task, h *HostView) Time {
+	if c.dormitory != nil && t.Replicas > 1 {
+		return c.dormitory.longestWake + t.expectedOn(h)
+	}
+	return t.expectedOn(h)
 }
 
 // nextEdge returns the first time after this one at which a window begins or ends, or Never.
@@ -83,11 +92,13 @@ func (p *Plan) WindowHolding(t *Task) (holding *Window) {
 	if !p.placer.place(p.now, t, nil) {
 		return nil
 	}
-	start := p.now + p.Delay(t)
 	defer p.placer.takeBack(t, t.Replicas)
 	for i := range c.windows {
 		w := &c.windows[i]
-		if (holding == nil || w.End < holding.End) && slices.ContainsFunc(t.placed, func(at replica) bool { return w.bars(t, at.host, start, t.expectedOn(at.host)) }) {
+		bars := func(at replica) bool {
+			return w.bars(t, at.host, p.now+c.dormitory.untilAwake(at.host, p.now), c.length(t, at.host))
+		}
+		if (holding == nil || w.End < holding.End) && slices.ContainsFunc(t.placed, bars) {
 			holding = w
 		}
 	}
