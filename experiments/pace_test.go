@@ -119,6 +119,7 @@ func TestDoublingEveryPaceEqualsHalvingEveryDurationAndEstimate(t *testing.T) {
 		t.Run(queue.Name, func(t *testing.T) {
 			testenv.Property(t, func(r *rapid.T) {
 				halved := history{T: r, randomRun: drawPacedRun(r, registry, queue)}
+				halved.Failures.Renewals = nil // They come at any millisecond, and saved work is rounded to one.
 				doubled, whole := halved, *halved.Trace
 				whole.Tasks = slices.Clone(whole.Tasks)
 				for i := range whole.Tasks {

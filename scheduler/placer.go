@@ -180,6 +180,9 @@ func (p *placer) place(now Time, t *Task, among HostSet) bool {
 		hadRoom = p.filtered || among != nil // Then a failure says nothing of the shape.
 	default:
 		placed, hadRoom = p.placeEach(now, t, among), p.request.hadRoom
+		if !placed && hadRoom && p.dormitory != nil {
+			placed = p.dormitory.placeAsIfAwake(p, now, t, among)
+		}
 	}
 	switch {
 	case placed && lacking:

@@ -1,6 +1,10 @@
 package scheduler
 
-import "github.com/simctl/simctl/topology"
+import (
+	"slices"
+
+	"github.com/simctl/simctl/topology"
+)
 
 // A readiness ranks hosts by how soon they could begin to work. A replica goes to one of the readiest that are eligible.
 type readiness uint8
@@ -28,6 +32,7 @@ type dormitory struct {
 	searches [anyReadiness]search
 	filed    []readiness // by host: the search that has it
 	wanted   readiness   // while a host is being chosen
+	heedless bool        // readiness counts for nothing
 
 	awakeAt     []Time // by host, while it is waking
 	longestWake Time
@@ -76,12 +81,26 @@ func (d *dormitory) best(r *Request, k int, found []*HostView) []*HostView {
 
 // choose returns the best of the readiest hosts. It leaves that readiness wanted, if there is one.
 func (d *dormitory) choose(p *placer, r *Request) *HostView {
+	if d.heedless {
+		return p.chooseBy(p.plain, r)
+	}
 	for d.wanted = awake; d.wanted < anyReadiness; d.wanted++ {
 		if h := p.chooseChecked(r); h != nil {
 			return h
 		}
 	}
 	return nil
+}
+
+// placeAsIfAwake is for a gang whose filters may have refused its later replicas because its first went to a host that was awake.
+// It was admitted on hosts that are all awake, so it might otherwise wait for ever.
+func (d *dormitory) placeAsIfAwake(p *placer, now Time, t *Task, among HostSet) bool {
+	if t.Replicas == 1 || !p.filtered || !slices.ContainsFunc(p.hosts, func(h HostView) bool { return readinessOf(&h) != awake }) {
+		return false
+	}
+	d.heedless = true
+	defer func() { d.heedless = false }()
+	return p.placeEach(now, t, among)
 }
 
 // untilAwake returns how long from now a host could not work. A nil dormitory has all hosts awake.

@@ -30,6 +30,7 @@ var cases = []testCase{
 	{name: "erlang-b", checks: turnedAway},
 	{name: "priority", checks: waitsByClass},
 	{name: "sharing", checks: sharedSlowdowns},
+	{name: "setup", checks: sleepingServer},
 	{name: "little", checks: littlesLaw},
 	{name: "availability", checks: downtimes},
 	{name: "checkpoints", checks: checkpointIntervals},

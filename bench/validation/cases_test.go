@@ -18,6 +18,7 @@ var shortened = map[string][]string{
 	"erlang-b":     {"workload.generate.tasks=2000"},
 	"priority":     {"workload.generate.tasks=8000"},
 	"sharing":      {"workload.generate.tasks=4000"},
+	"setup":        {"workload.generate.tasks=10000"},
 	"little":       {"workload.generate.tasks=1000"},
 	"availability": {"topology.clusters.hosts.count=500"},
 	"checkpoints":  {"topology.clusters.hosts.count=100", "workload.generate.tasks=100"},

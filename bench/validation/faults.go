@@ -71,6 +71,12 @@ var faults = []fault{
 		what: "An overloaded host supplies 2% more than it has", cases: []string{"sharing"},
 		right: "fairLevel(h.loads, cpu, capacity[cpu])", wrong: "fairLevel(h.loads, cpu, 1.02*capacity[cpu])",
 	}, {
+		what: "A waking host draws what a sleeping one does", cases: []string{"setup"},
+		right: "s.set(host, topology.Waking)", wrong: "s.set(host, topology.Waking); s.meter.SetState(s.now, host, topology.Asleep)",
+	}, {
+		what: "A host stays awake 10% longer than it should", cases: []string{"setup"},
+		right: ".since + g.After", wrong: ".since + g.After*11/10",
+	}, {
 		what: "A task's wait is only its last stretch", cases: []string{"little"},
 		right: "t.record.Wait +=", wrong: "t.record.Wait =",
 	}, {

@@ -106,6 +106,26 @@ func sharedSlowdowns(r *results) (checks []check) {
 	return checks
 }
 
+func sleepingServer(r *results) (checks []check) {
+	perHour := func(column string) func(run) float64 {
+		return func(r run) float64 { return summary(column)(r) / summary("makespan_s")(r) * hour }
+	}
+	watts := func(r run) float64 { return 1000 * perHour("energy_kwh")(r) }
+	for _, after := range []struct {
+		label string
+		time  float64
+	}{{"0s", 0}, {"2m", 2 * minute}} {
+		q := setup{mg1{rate: 24 / hour, service: minute, variability: 1}, after.time, 90}
+		setting := "after " + after.label
+		checks = append(checks,
+			check{setting: setting, figure: "mean wait, s", expected: q.meanWait(), simulated: r.overSeeds(summary("wait_mean_s"), after.label)},
+			check{setting: setting, figure: "mean power, W", expected: q.meanPower(300, 100, 10, 250), simulated: r.overSeeds(watts, after.label)},
+			check{setting: setting, figure: "wakes an hour", expected: q.sleeps() / q.cycle() * hour, simulated: r.overSeeds(perHour("wakes"), after.label)},
+		)
+	}
+	return checks
+}
+
 // littlesLaw takes L from the counts that are sampled as the run goes, and λW from the times
 // that each task reports when it ends. Neither is derived from the other.
 func littlesLaw(r *results) (checks []check) {

@@ -61,6 +61,30 @@ func (q mg1) classWait(above, share float64) float64 {
 // sharedSlowdown returns a task's mean time in the system over its length, under processor sharing.
 func (q mg1) sharedSlowdown() float64 { return 1 / (1 - q.load()) }
 
+// A setup is an mg1 whose server switches off after being idle for patience, and takes wake to come back
+// when a task arrives. Its cycles run from one moment at which the queue empties to the next.
+type setup struct {
+	mg1
+	patience, wake float64
+}
+
+// sleeps returns the share of cycles in which the server switches off.
+func (q setup) sleeps() float64 { return math.Exp(-q.rate * q.patience) }
+
+func (q setup) cycle() float64 { return (1/q.rate + q.sleeps()*q.wake) / (1 - q.load()) }
+
+// meanWait is Welch's formula, for a first service that is longer by the setup.
+func (q setup) meanWait() float64 {
+	mean := q.sleeps() * q.wake
+	return q.mg1.meanWait() + mean*(2+q.rate*q.wake)/(2*(1+q.rate*mean))
+}
+
+// meanPower weighs what the server draws in each state by its time there.
+func (q setup) meanPower(busy, idle, asleep, waking float64) float64 {
+	p := q.sleeps()
+	return busy*q.load() + (idle*(1-p)/q.rate+asleep*p/q.rate+waking*p*q.wake)/q.cycle()
+}
+
 func availability(mtbf, mttr float64) float64 { return mtbf / (mtbf + mttr) }
 
 func weibullMean(shape, scale float64) float64 { return scale * math.Gamma(1+1/shape) }

@@ -20,6 +20,8 @@ type census struct {
 	members   []member       // by host
 	available int            // hosts that are free or shared
 	largest   scheduler.Resources
+	// sleepReorders says that the first free hosts may be smaller than on a cluster that is all awake.
+	sleepReorders bool
 }
 
 // readiest ranks a host by how soon it could work.
@@ -41,9 +43,13 @@ func (s *hostPools) use(p *scheduler.Plan) {
 	if s.changed == nil {
 		s.changed = p.Watch().Changed
 	}
+	sleeps, alike := false, true
 	for i := range p.Hosts() {
-		s.largest = s.largest.Max(p.Hosts()[i].Limit())
+		h := &p.Hosts()[i]
+		s.largest = s.largest.Max(h.Limit())
+		sleeps, alike = sleeps || h.Sleep != nil, alike && h.Capacity == p.Hosts()[0].Capacity
 	}
+	s.sleepReorders = sleeps && !alike
 }
 
 // count brings the census up to date.

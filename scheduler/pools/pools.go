@@ -182,6 +182,9 @@ func (q *queue) Refusal(empty *scheduler.Plan, t *scheduler.Task) string {
 	for _, note := range []any{nil, needsRoomiest{}} {
 		t.Note = note
 		if hosts.isolate(t) {
+			if t.Replicas > 1 && hosts.sleepReorders {
+				t.Note = needsRoomiest{}
+			}
 			return ""
 		}
 	}
