@@ -119,7 +119,7 @@ func sleepingServer(r *results) (checks []check) {
 		setting := "after " + after.label
 		checks = append(checks,
 			check{setting: setting, figure: "mean wait, s", expected: q.meanWait(), simulated: r.overSeeds(summary("wait_mean_s"), after.label)},
-			check{setting: setting, figure: "mean power, W", expected: q.meanPower(300, 100, 10, 250), simulated: r.overSeeds(watts, after.label)},
+			check{setting: setting, figure: "mean power, W", expected: q.meanPower(300, 100, 10, 200), simulated: r.overSeeds(watts, after.label)},
 			check{setting: setting, figure: "wakes an hour", expected: q.sleeps() / q.cycle() * hour, simulated: r.overSeeds(perHour("wakes"), after.label)},
 		)
 	}

@@ -6,7 +6,7 @@ topology:
       cores: 1
       memory: 1GiB
       power: {model: linear, idle: 100W, max: 300W}
-      sleep: {after: 0s, power: 10W, wake: 90s, wake_power: 250W}
+      sleep: {after: 0s, power: 10W, wake: 90s, wake_power: 200W}
 workload:
   generate: {tasks: 50000, rate: 24/h, duration: {distribution: exponential, mean: 1m}}
 output: {tables: []}
