@@ -23,6 +23,8 @@ var sweepColumns = []column{
 	{heading: "allocated", metric: "cpu_allocation", format: format.Percent},
 	{heading: "GPUs allocated", metric: "gpu_allocation", format: format.Percent, optional: true},
 	{heading: "energy", metric: "energy_kwh", format: format.Energy},
+	{heading: "peak", metric: "peak_power_w", format: format.Power, optional: true},
+	{heading: "cost", metric: "cost", format: format.Figure, optional: true},
 	{heading: "carbon", metric: "carbon_kg", format: format.In("kg"), optional: true},
 	{heading: "interruptions", metric: "task_failures", format: format.Figure, optional: true},
 	{heading: "preemptions", metric: "preemptions", format: format.Figure, optional: true},

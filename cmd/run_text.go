@@ -135,7 +135,7 @@ func (f figures) addUsage(lines *format.Rows) {
 
 func (f figures) addGrid(lines *format.Rows) {
 	if f.has("peak_power_w") {
-		lines.Add("Grid", "%s, at a peak of %s kW", format.Energy(f.value("grid_kwh")), format.Figure(f.value("peak_power_w")/1000))
+		lines.Add("Grid", "%s, at a peak of %s", format.Energy(f.value("grid_kwh")), format.Power(f.value("peak_power_w")))
 	}
 	if f.has("battery_end_kwh") {
 		lines.Add("Battery", "%s left at the end", format.Energy(f.value("battery_end_kwh")))

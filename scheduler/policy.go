@@ -77,6 +77,8 @@ type Deferral struct {
 	Short, Long Threshold // for an estimate under two hours, and for the others
 	// Pause also takes such tasks off their hosts, with their work kept, while carbon is above it.
 	Pause *Threshold
+	// ByPrice has the price stand in for carbon.
+	ByPrice bool
 }
 
 // A Threshold is a carbon intensity that moves with the carbon trace. Sizes count its rows.

@@ -3,24 +3,30 @@ package sim
 import (
 	"github.com/simctl/simctl/engine"
 	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim/internal/explain"
 	"github.com/simctl/simctl/sim/internal/forecast"
 )
 
-// deferral withholds deferrable tasks while carbon is not low, and pauses them while it is high.
+// deferral withholds deferrable tasks while carbon or the price is not low, and pauses them while it is high.
 type deferral struct {
 	*run
 	forecast *forecast.Forecast
+	cause    scheduler.Cause
 	releases engine.Engine[handle]
 	horizon  units.Time // from then on, no task that has been ready can be deferred
 }
 
 func newDeferral(r *run) controller {
-	f := forecast.New(r.Policy.Rules.Defer, r.Topology, r.Trace.Origin)
+	f := forecast.New(r.Policy.Rules.Defer, r.Topology, r.Trace)
 	if f == nil {
 		return nil
 	}
-	return &deferral{run: r, forecast: f}
+	d := &deferral{run: r, forecast: f, cause: explain.Carbon}
+	if r.Policy.Rules.Defer.ByPrice {
+		d.cause = explain.Price
+	}
+	return d
 }
 
 // latestStart returns until when a task may be deferred.
@@ -40,8 +46,8 @@ func (d *deferral) screen(t *task) {
 	latest := d.latestStart(t)
 	d.horizon = max(d.horizon, latest)
 	if !d.shouldDefer(t) {
-		d.offer(t, explain.Carbon)
-	} else if d.withhold(t, explain.Carbon, latest) {
+		d.offer(t, d.cause)
+	} else if d.withhold(t, d.cause, latest) {
 		d.releases.Schedule(latest, 0, t.handle)
 	}
 }

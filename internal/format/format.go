@@ -53,6 +53,14 @@ func Energy(kWh float64) string {
 	return Figure(kWh) + " kWh"
 }
 
+// Power formats a number of watts, in kW if it is a thousand or more.
+func Power(watts float64) string {
+	if watts < 1000 {
+		return Figure(watts) + " W"
+	}
+	return Figure(watts/1000) + " kW"
+}
+
 // Memory formats an amount of MiB in the largest unit that it fills.
 func Memory(mib float64) string {
 	x, names := mib, []string{"MiB", "GiB", "TiB", "PiB", "EiB"}

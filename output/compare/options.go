@@ -14,7 +14,7 @@ import (
 // The default metrics: the first always, and the others where some run has any.
 var (
 	usualMetrics      = []string{"completed", "wait_mean_s", "wait_p95_s", "makespan_s", "cpu_utilization", "energy_kwh"}
-	occasionalMetrics = []string{"gpu_allocation", "carbon_kg", "lost_core_hours", "lost_gpu_hours", "deadlines_missed"}
+	occasionalMetrics = []string{"gpu_allocation", "peak_power_w", "cost", "carbon_kg", "lost_core_hours", "lost_gpu_hours", "deadlines_missed"}
 )
 
 func chooseMetrics(names []string, rows []output.Row) ([]output.Column, error) {

@@ -52,11 +52,13 @@ var (
 		{metric: "wait_p95_s", label: "p95 wait", spell: format.Span},
 		{metric: "cpu_allocation", label: "cores allocated", spell: format.Percent},
 		{metric: "energy_kwh", label: "energy", spell: format.In("kWh")},
+		{metric: "cost", label: "cost of energy", spell: format.Figure, optional: true},
 		{metric: "carbon_kg", label: "carbon", spell: format.In("kg"), optional: true},
 	}
 	moreHighlights = []highlight{
 		{metric: "recorded_wait_mean_s", label: "recorded mean wait", spell: format.Span, optional: true},
 		{metric: "gpu_allocation", label: "GPUs allocated", spell: format.Percent, optional: true},
+		{metric: "peak_power_w", label: "peak from the grid", spell: format.Power, optional: true},
 		{metric: "host_failures", label: "host outages", spell: format.Whole, optional: true},
 		{metric: "preemptions", label: "preemptions", spell: format.Whole, optional: true},
 		{metric: "lost_core_hours", label: "core-hours lost", spell: format.Figure, optional: true},

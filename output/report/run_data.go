@@ -41,6 +41,7 @@ type run struct {
 	samples struct {
 		cluster                                                                  []int32
 		time, timestamp, waiting, cores, memory, gpus, energy, carbon, intensity []float64
+		grid, price, charge                                                      []float64 // only if the run hasGrid
 	}
 	tenants struct {
 		tenant                                                                     []int32
@@ -80,6 +81,10 @@ type selection struct {
 // columns says what to read into r. Hosts and tasks come first, so that their codes are their rows.
 func (r *run) columns() []selection {
 	number := pq.Numbers
+	var grid []pq.Target
+	if r.hasGrid() {
+		grid = []pq.Target{number("grid_energy_j", &r.samples.grid), number("price", &r.samples.price), number("battery_kwh", &r.samples.charge)}
+	}
 	return []selection{
 		{"hosts", []pq.Target{
 			r.hostNames.Codes("host", &r.hosts.host), r.clusterNames.Codes("cluster", &r.hosts.cluster),
@@ -99,12 +104,12 @@ func (r *run) columns() []selection {
 		{"outages", []pq.Target{
 			r.hostNames.Codes("host", &r.outages.host), number("start_ms", &r.outages.start), number("end_ms", &r.outages.end),
 		}},
-		{"cluster_samples", []pq.Target{
+		{"cluster_samples", append([]pq.Target{
 			r.clusterNames.Codes("cluster", &r.samples.cluster), number("time_ms", &r.samples.time), number("timestamp", &r.samples.timestamp),
 			number("tasks_waiting", &r.samples.waiting), number("cores_allocated", &r.samples.cores),
 			number("memory_allocated_mib", &r.samples.memory), number("gpus_allocated", &r.samples.gpus),
 			number("energy_j", &r.samples.energy), number("carbon_g", &r.samples.carbon), number("carbon_intensity", &r.samples.intensity),
-		}},
+		}, grid...)},
 		{"tenants", []pq.Target{
 			r.tenantNames.Codes("tenant", &r.tenants.tenant), number("tasks", &r.tenants.tasks), number("completed", &r.tenants.completed),
 			number("wait_mean_s", &r.tenants.meanWait), number("wait_p95_s", &r.tenants.p95Wait),

@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"slices"
 
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
@@ -12,6 +13,8 @@ type series struct {
 	style  chart.Style
 	values []float64
 }
+
+func (s series) varies() bool { return slices.Min(s.values) < slices.Max(s.values) }
 
 // A sampling is the ends of a run's intervals, in ms.
 type sampling struct {

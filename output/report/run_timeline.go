@@ -32,7 +32,7 @@ func (r *run) overTime() section {
 		s.Figures = []figure{{Title: "Allocation, waiting tasks, power and carbon", Caption: lacks}}
 	} else if len(t.times) > 0 {
 		s.Text = t.method()
-		s.Figures = append([]figure{t.allocation(), t.waiting(), t.power()}, t.carbon()...)
+		s.Figures = slices.Concat([]figure{t.allocation(), t.waiting(), t.power()}, t.grid(), t.carbon())
 	}
 	switch failures, _ := r.Summary.Get("host_failures"); {
 	case failures > 0 && !r.has("outages"):
@@ -171,7 +171,7 @@ func (t timeline) carbon() []figure {
 	figures := []figure{drawn("Carbon", "Emitted by the clusters that have an intensity, as a mean over each interval."+t.someClusters(),
 		t.rate("Carbon", t.samples.carbon, hour, carbonUnits))}
 	intensities := t.byCluster(t.samples.intensity, false)
-	if slices.ContainsFunc(intensities, func(s series) bool { return slices.Min(s.values) < slices.Max(s.values) }) {
+	if slices.ContainsFunc(intensities, series.varies) {
 		figures = append(figures, drawn("Carbon intensity", "Of the grid's electricity."+t.someClusters(),
 			t.plot(chart.Axis{Label: "Intensity (g/kWh)"}, 1, false, intensities...)))
 	}

@@ -232,6 +232,7 @@ var quantities = map[string]string{
 	"completed": "Tasks completed", "makespan_s": "Makespan", "wait_mean_s": "Mean wait", "wait_p50_s": "Median wait",
 	"wait_p95_s": "95th-percentile wait", "wait_p99_s": "99th-percentile wait", "wait_max_s": "Longest wait", "slowdown_mean": "Mean slowdown",
 	"cpu_allocation": "Cores allocated", "cpu_utilization": "CPU utilization", "energy_kwh": "Energy", "carbon_kg": "Carbon",
+	"grid_kwh": "Grid energy", "peak_power_w": "Peak power", "cost": "Cost of energy",
 	"lost_core_hours": "Lost work", "deadlines_missed": "Deadlines missed", "preemptions": "Preemptions",
 	"gpu_allocation": "GPUs allocated", "gpu_allocation_max": "Most GPUs allocated", "stranded_gpu_hours": "Stranded GPUs", "lost_gpu_hours": "Lost GPU work",
 }

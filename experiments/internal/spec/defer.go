@@ -9,9 +9,10 @@ import (
 	"github.com/simctl/simctl/scheduler"
 )
 
-// Defer says when tasks wait for low carbon. Once complete, it has the settings that matter and no others.
+// Defer says when tasks wait for low carbon, or a low price. Once complete, it has the settings that matter and no others.
 type Defer struct {
 	outlook
+	By    string   `yaml:"by" enum:"carbon,price" help:"what tasks wait to be low; by default carbon. With price, read price for carbon in the other settings"`
 	Short *float64 `yaml:"short" min:"0" max:"1" help:"carbon is low for a task under 2h when it is below this share of the forecast; by default 0.2"`
 	Long  *float64 `yaml:"long" min:"0" max:"1" help:"carbon is low for a task of 2h or more when it is below this share of the forecast; by default 0.35"`
 	Pause *Pause   `yaml:"pause" help:"also stops deferrable tasks while carbon is high, or just the share above which it is"`
@@ -38,8 +39,11 @@ var defaultDeferral = scheduler.Deferral{
 
 const defaultPauseShare = 0.6
 
-// Expand takes true, false and none.
+// Expand takes carbon and price, besides true, false and none.
 func (*Defer) Expand(short *settings.Node) *settings.Node {
+	if slices.Contains([]string{"carbon", "price"}, strings.ToLower(short.Text)) {
+		return short.Under("by")
+	}
 	if strings.EqualFold(short.Text, "none") {
 		short = &settings.Node{Kind: settings.Scalar, Text: "false", Place: short.Place}
 	}
@@ -74,13 +78,16 @@ func (f *Defer) resolve(d *settings.Decoder, preset *scheduler.Deferral) *schedu
 	if f == nil {
 		return preset
 	} else if !valueOr(f.Enabled, true) {
-		for _, key := range []string{"short", "long", "forecast", "window", "pause"} {
+		for _, key := range []string{"by", "short", "long", "forecast", "window", "pause"} {
 			f.noteUse(d, key, false, "deferral is switched off")
 		}
 		return nil
 	}
 	rule := valueOr(preset, defaultDeferral)
 	rule.Short, rule.Long = f.threshold(f.Short, rule.Short), f.threshold(f.Long, rule.Long)
+	if f.By != "" {
+		rule.ByPrice = f.By == "price"
+	}
 	windowUsed := rule.Long.Forecast == 0
 	if p := f.Pause; p != nil && valueOr(p.Enabled, true) {
 		inherited := scheduler.Threshold{Share: defaultPauseShare, Forecast: rule.Long.Forecast, Window: rule.Long.Window}
@@ -95,6 +102,7 @@ func (f *Defer) resolve(d *settings.Decoder, preset *scheduler.Deferral) *schedu
 	for _, key := range []string{"short", "long"} {
 		f.noteUse(d, key, rule.Long.Forecast > 0, "with no forecast carbon is compared with its mean")
 	}
+	f.noteUse(d, "by", true, "")
 	f.noteUse(d, "forecast", true, "")
 	f.noteUse(d, "pause", true, "")
 	return &rule
@@ -112,6 +120,9 @@ func spellDeferral(rule *scheduler.Deferral) *Defer {
 		return nil
 	}
 	f := new(Defer)
+	if rule.ByPrice {
+		f.By = "price"
+	}
 	_, f.Short = spellThreshold(rule.Short)
 	f.outlook, f.Long = spellThreshold(rule.Long)
 	if rule.Pause != nil {
@@ -136,7 +147,10 @@ func (s *Scheduler) completeDeferral(d *settings.Decoder, preset, queue schedule
 
 // checkCarbon notes whether deferral can matter on these clusters.
 func (s *Scheduler) checkCarbon(d *settings.Decoder, clusters []Cluster) {
-	if s.deferral != nil {
+	if s.deferral != nil && s.deferral.ByPrice {
+		varies := slices.ContainsFunc(clusters, func(c Cluster) bool { return c.Price.varies() })
+		d.WarnUnless(varies, s.At("defer"), "deferral has no effect, since no cluster has a daily tariff or a price trace")
+	} else if s.deferral != nil {
 		varies := slices.ContainsFunc(clusters, Cluster.hasCarbonTrace)
 		d.WarnUnless(varies, s.At("defer"), "deferral has no effect, since no cluster has a carbon trace")
 	}

@@ -44,6 +44,7 @@ const (
 
 	Parents  scheduler.Cause = "parents"   // they had not all completed
 	Carbon   scheduler.Cause = "carbon"    // it was deferred
+	Price    scheduler.Cause = "price"     // likewise
 	Begin    scheduler.Cause = "begin"     // it was not to begin yet
 	Throttle scheduler.Cause = "throttle"  // its array had as many tasks under way as it may
 	Limit    scheduler.Cause = "limit"     // of a group other than its tenant

@@ -24,6 +24,7 @@ var causeWords = []causeWord{
 	{Begin, "its time to begin"},
 	{Throttle, "its array's throttle"},
 	{Carbon, "high carbon"},
+	{Price, "a high price"},
 	{Quota, "its tenant's quota"},
 	{Limit, "a limit"},
 	{Share, "its tenant's share"},
@@ -202,6 +203,8 @@ func tellCause(h Hold) string {
 		return "as many tasks of its array as may run at once were ahead of it"
 	case h.Cause == Carbon:
 		return "it was deferred until carbon was low, or its deadline near"
+	case h.Cause == Price:
+		return "it was deferred until the price was low, or its deadline near"
 	case h.Cause == Quota:
 		return "it would have taken its tenant past its quota"
 	case h.Cause == Share && h.Overtaken:
@@ -257,7 +260,7 @@ func tellInterruption(a Attempt) string {
 	case a.Outcome == "timed_out":
 		return "Ended at its time limit."
 	case a.Outcome == "paused":
-		return "Paused while carbon was high, with its work kept."
+		return "Paused for a cleaner or cheaper hour, with its work kept."
 	}
 	return ""
 }
