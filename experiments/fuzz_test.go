@@ -37,7 +37,7 @@ func FuzzExperiment(f *testing.F) {
 		_, err := loader(registry).Plan(ctx, path)
 		return err
 	}, `
-topology: {clusters: [{name: m, carbon: 300, hosts: [&h {name: a, count: 2, cores: 4, memory: 1GiB, labels: {x: [y]}, power: sqrt}, {<<: *h, name: b}]}]}
+topology: {clusters: [{name: m, carbon: 300, pue: 1.2, price: {daily: {07:00: 0.3, 23:00: -0.1}}, battery: {capacity: 1kWh, charge_power: 1kW, policy: price}, hosts: [&h {name: a, count: 2, cores: 4, memory: 1GiB, labels: {x: [y]}, power: sqrt}, {<<: *h, name: b}]}]}
 workload: {generate: {tasks: 5, cores: [1, 2], tenants: 2, rate: 3/h}, from: 1h, start: 2024-03-01}
 scheduler: {placement: {filters: [{name: VCpu, ratio: 2}], weighers: [Ram]}, queue: drf, backfill: {name: greedy, depth: 3}}
 tenants: {t0: {weight: 2, limit: {tasks: 1}}}
@@ -52,6 +52,13 @@ func FuzzCarbon(f *testing.F) {
 		_, err := carbon.Read(path, table.Options{})
 		return err
 	}, "timestamp,carbon_intensity\n2024-03-01 00:00,300\n2024-03-01T01:00:00Z,310.5\n", "Timestamp;Carbon intensity\n13/03/2024;1,5\n")
+}
+
+func FuzzPrice(f *testing.F) {
+	fuzzFile(f, func(_ context.Context, path string) error {
+		_, err := carbon.Price.Read(path, table.Options{})
+		return err
+	}, "timestamp,price\n2024-03-01 00:00,0.3\n2024-03-01T01:00:00Z,-0.02\n", "Datetime (UTC);Price (EUR/MWh)\n13/03/2024;-1,5\n")
 }
 
 func FuzzFailures(f *testing.F) {

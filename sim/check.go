@@ -17,7 +17,7 @@ func (cfg *Config) Check() error {
 	if err := cfg.Policy.Check(); err != nil {
 		return input.Place{}.Wrap(err)
 	}
-	return cfg.checkCarbon(cfg.latestEnd())
+	return cfg.checkSignals(cfg.latestEnd())
 }
 
 // checkParts finds the slips in a Config that a program has put together. One from files has none.

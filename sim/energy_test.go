@@ -39,9 +39,9 @@ func TestSamplesFollowFragments(t *testing.T) {
 	cfg.Interval = 10 * second
 	core := units.Resources{Cores: units.Core}
 	equal(t, "samples", run(t, cfg).clusterSamples, []sim.Sample{
-		{Time: 10 * second, TasksRunning: 1, TasksWaiting: 1, HostsUp: 1, HostsActive: 1, Allocated: core, CPUUtilization: 0.1, Power: 120, Joules: 1200},
-		{Time: 20 * second, TasksRunning: 1, TasksCompleted: 1, HostsUp: 1, HostsActive: 1, Allocated: core, CPUUtilization: 0.9, Power: 280, Joules: 2800},
-		{Time: 25 * second, TasksCompleted: 2, HostsUp: 1, CPUUtilization: 1, Power: 300, Joules: 1500},
+		{Time: 10 * second, TasksRunning: 1, TasksWaiting: 1, HostsUp: 1, HostsActive: 1, Allocated: core, CPUUtilization: 0.1, Power: 120, Joules: 1200, GridPower: 120, GridJoules: 1200},
+		{Time: 20 * second, TasksRunning: 1, TasksCompleted: 1, HostsUp: 1, HostsActive: 1, Allocated: core, CPUUtilization: 0.9, Power: 280, Joules: 2800, GridPower: 280, GridJoules: 2800},
+		{Time: 25 * second, TasksCompleted: 2, HostsUp: 1, CPUUtilization: 1, Power: 300, Joules: 1500, GridPower: 300, GridJoules: 1500},
 	})
 }
 

@@ -226,7 +226,7 @@ func (r *run) conclude() {
 	r.tallyUntil(r.now)
 	r.abandonTasks()
 	r.summarize(r.closeHosts(), r.closeTenants())
-	r.checkCarbonRange()
+	r.checkSignalRanges()
 	r.fail(r.scheduler.Err())
 	if r.sink.Progress != nil {
 		r.sink.Progress(r.count.ended)

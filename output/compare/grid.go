@@ -76,7 +76,7 @@ func (n Notation) row(s *Setting, cell Cell, differences bool) []string {
 	case d.Mean == 0 || cell.Base == 0:
 		return append(row, n.Estimate(d, true), "")
 	}
-	change := 100 * d.Mean / cell.Base
+	change := 100 * d.Mean / math.Abs(cell.Base) // A cost may be negative.
 	number := fmt.Sprintf("%+.*f", decimalsFor(change, 2), change)
 	return append(row, n.Estimate(d, true), n.Amount(number, "", false)+n.Text("%"))
 }

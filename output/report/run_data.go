@@ -131,7 +131,7 @@ func (r *run) unsound() string {
 		return "attempts"
 	case !amounts(o.start, o.end):
 		return "outages"
-	case !amounts(s.time, s.waiting, s.cores, s.memory, s.gpus, s.energy), !slices.IsSorted(s.time):
+	case !amounts(s.time, s.waiting, s.cores, s.memory, s.gpus, s.energy, s.grid), !slices.IsSorted(s.time):
 		return "cluster_samples"
 	}
 	return ""

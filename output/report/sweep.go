@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strconv"
@@ -194,7 +195,9 @@ func (s sweep) comparison() section {
 // runs lists every run, with links to those that are shown in full.
 func (s sweep) runs(inFull []*page) section {
 	shown := slices.DeleteFunc(slices.Clone(mainHighlights), func(h highlight) bool {
-		hasSome := func(r output.Row) bool { return finished(r) && readback.Metric(r.Record.Summary, h.metric) > 0 }
+		hasSome := func(r output.Row) bool {
+			return finished(r) && math.Abs(readback.Metric(r.Record.Summary, h.metric)) > 0
+		}
 		return h.optional && !slices.ContainsFunc(s.rows, hasSome)
 	})
 	t := table{Header: slices.Concat([]string{"run"}, s.keys(), []string{"seed"}), Left: 1 + len(s.axes)}

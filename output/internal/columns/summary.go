@@ -61,7 +61,7 @@ func Figures(top *topology.Topology, s *sim.Summary) []Figure {
 		count("wakes", "Times that a host was woken; null if none can sleep.", s.Wakes).when(top.HasSleep()),
 		measure("asleep_host_hours", "host-hours", "The time that hosts slept; null if none can.", s.AsleepHostHours).when(top.HasSleep()),
 		measure("grid_kwh", "kWh", "Energy that the grids supplied: the hosts' times PUE, and what batteries lost or kept.", s.GridKWh),
-		measure("peak_power_w", "W", "The most that the grids together supplied at any moment; null unless a cluster has a pue, price or battery.",
+		measure("peak_power_w", "W", "The most that the grids together supplied at any moment; null unless a cluster has a pue, price, power_cap or battery.",
 			float64(s.PeakPower)).when(top.HasGrid()),
 		measure("battery_end_kwh", "kWh", "The charge left in batteries at the end, which cost and carbon_kg include; null with none.", s.BatteryKWh).when(top.HasBattery()),
 		measure("cost", "", "What the grids' energy cost, in the clusters that have a price, and in its currency; null if none has.", s.Cost).when(top.HasPrice()),

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/simctl/simctl/internal/series"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/topology"
 )
@@ -47,7 +48,8 @@ type Reading struct {
 type grid struct {
 	pue           float64
 	carbon, price *signal
-	battery       *battery // nil if there is none
+	cap           *series.Series // W; nil if there is none
+	battery       *battery       // nil if there is none
 
 	since, until          units.Time
 	carbonStep, priceStep int32   // at since
@@ -58,13 +60,23 @@ type grid struct {
 func newGrid(c *topology.Cluster, origin time.Time) grid {
 	g := grid{pue: c.Overhead(), carbon: carbonSignal(c.Carbon, origin), price: priceSignal(c.Price, origin)}
 	g.battery = newBattery(c, g.carbon, g.price)
+	if c.PowerCap != nil {
+		g.cap = c.PowerCap.Series(origin)
+	}
 	return g
 }
 
 // plan works out the draw that holds from since.
 func (g *grid) plan() {
-	if g.draw, g.until = g.load, units.Never; g.battery != nil {
+	switch {
+	case g.battery == nil:
+		g.draw, g.until = g.load, units.Never
+	case g.cap == nil:
 		g.draw, g.until = g.battery.plan(g.since, g.load, math.Inf(1))
+	default:
+		step := g.cap.Step(g.since)
+		g.draw, g.until = g.battery.plan(g.since, g.load, g.cap.Values()[step])
+		g.until = min(g.until, g.cap.End(step))
 	}
 }
 
