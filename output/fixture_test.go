@@ -28,7 +28,7 @@ func fullRun(t testing.TB) fixture {
 	selector, err := label.ParseSelector("disk=ssd")
 	check(t, err)
 	top := &topology.Topology{
-		Clusters: []topology.Cluster{{Name: "dark"}, {Name: "green", Carbon: topology.ConstantCarbon(50)}},
+		Clusters: []topology.Cluster{{Name: "dark"}, {Name: "green", Carbon: topology.ConstantCarbon(50), Price: &topology.Price{}, Battery: &topology.Battery{}}},
 		Hosts: []topology.Host{
 			{Name: "a-0", Rack: "a-r0", Spec: &topology.Spec{Capacity: units.Resources{Cores: 500, Memory: 64}}},
 			{Name: "b-0", Rack: "b-r0", Cluster: 1, Spec: &topology.Spec{Capacity: units.Resources{Cores: 16000, Memory: 4096, GPUs: 2000}}},
@@ -46,6 +46,7 @@ func fullRun(t testing.TB) fixture {
 		Time: 60000, Of: 1, TasksRunning: 1, TasksWaiting: 2, TasksCompleted: 3, HostsUp: 5, HostsActive: 4,
 		Allocated:    units.Resources{Cores: 7500, Memory: 2560, GPUs: 1250},
 		StrandedGPUs: 750, CarbonIntensity: 50, CPUUtilization: 0.25, Power: 120, Joules: 7200, CarbonGrams: 0.1,
+		GridPower: 150, GridJoules: 9000, Cost: -0.001, Price: -0.4, BatteryKWh: 6,
 	}
 	return fixture{
 		cfg: &sim.Config{Topology: top, Trace: &trace.Trace{
@@ -86,6 +87,7 @@ func fullRun(t testing.TB) fixture {
 			RecordedWait: sim.Waits{Count: 1, Mean: 0.7, P95: 0.95}, SlowdownMean: 2.5,
 			CPUAllocation: 0.1, MemoryAllocation: 0.2, GPUAllocation: 0.3, CPUUtilization: 0.4, GPUAllocationMax: 0.625, StrandedGPUHours: 3.5,
 			HostsActiveMean: 1.5, HostsActiveMax: 7, BlockedFreeCoreHours: 8, EnergyKWh: 9, IdleHostEnergyKWh: 10, CarbonKg: 11,
+			GridKWh: 20, PeakPower: 21, Cost: -22, BatteryKWh: 23,
 			HostFailures: 12, TaskFailures: 13, Preemptions: 14, LostCoreHours: 15, LostGPUHours: 2.5, Deadlines: 17, DeadlinesMissed: 16,
 		},
 	}

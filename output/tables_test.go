@@ -95,6 +95,10 @@ func wantRows() map[string][]row {
 			"host_failures": 12, "task_failures": 13, "preemptions": 14, "lost_core_hours": 15.0, "lost_gpu_hours": 2.5, "deadlines_missed": 16,
 		}},
 	}
+	maps.Copy(tables["cluster_samples"][0], row{"grid_power_w": 0.0, "grid_energy_j": 0.0, "cost": nil, "price": nil, "battery_kwh": nil})
+	maps.Copy(tables["cluster_samples"][1], row{"grid_power_w": 150.0, "grid_energy_j": 9000.0, "cost": -0.001, "price": -0.4, "battery_kwh": 6.0})
+	maps.Copy(tables["summary"][0], row{"grid_kwh": 0.0, "peak_power_w": nil, "cost": nil, "battery_end_kwh": nil})
+	maps.Copy(tables["summary"][1], row{"grid_kwh": 20.0, "peak_power_w": 21.0, "cost": -22.0, "battery_end_kwh": 23.0})
 	for _, r := range tables["host_samples"] {
 		delete(r, "tasks_waiting")
 	}

@@ -41,7 +41,7 @@ const defaultPauseShare = 0.6
 
 // Expand takes carbon and price, besides true, false and none.
 func (*Defer) Expand(short *settings.Node) *settings.Node {
-	if slices.Contains([]string{"carbon", "price"}, strings.ToLower(short.Text)) {
+	if !isSwitch(short) {
 		return short.Under("by")
 	}
 	if strings.EqualFold(short.Text, "none") {
@@ -52,10 +52,14 @@ func (*Defer) Expand(short *settings.Node) *settings.Node {
 
 // Expand takes a share, besides true, false and none.
 func (*Pause) Expand(short *settings.Node) *settings.Node {
-	if slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "none"}, strings.ToLower(short.Text)) {
+	if isSwitch(short) {
 		return new(Defer).Expand(short)
 	}
 	return short.Under("share")
+}
+
+func isSwitch(short *settings.Node) bool {
+	return slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "none"}, strings.ToLower(short.Text))
 }
 
 // Complete refuses a forecast with nothing in it.
