@@ -28,6 +28,11 @@ func (cfg *Config) checkParts() error {
 	case cfg.Policy.Queue.Plugin.Kind != scheduler.KindQueue:
 		return errors.New("a Config needs a Policy.Queue, such as fifo.Plugin().Choose()")
 	}
+	for i, c := range cfg.Topology.Clusters {
+		if p := c.Price; p != nil && len(p.PerKWh) != max(len(p.UnixMilli), len(p.Daily), 1) {
+			return fmt.Errorf("Topology.Clusters[%d] needs a Price with one PerKWh for each of its times", i)
+		}
+	}
 	for i, h := range cfg.Topology.Hosts {
 		switch {
 		case h.Spec == nil || h.Capacity.Cores <= 0 || h.Speed <= 0:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/simctl/simctl/experiments/internal/settings"
+	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/scheduler"
 )
 
@@ -41,9 +42,14 @@ const defaultPauseShare = 0.6
 
 // Expand takes carbon and price, besides true, false and none.
 func (*Defer) Expand(short *settings.Node) *settings.Node {
-	if !isSwitch(short) {
+	if _, err := units.ParseNumber(short.Text); err != nil && short.Kind == settings.Scalar && !isSwitch(short) {
 		return short.Under("by")
 	}
+	return expandSwitch(short)
+}
+
+// expandSwitch makes true, false or none the value of enabled.
+func expandSwitch(short *settings.Node) *settings.Node {
 	if strings.EqualFold(short.Text, "none") {
 		short = &settings.Node{Kind: settings.Scalar, Text: "false", Place: short.Place}
 	}
@@ -53,7 +59,7 @@ func (*Defer) Expand(short *settings.Node) *settings.Node {
 // Expand takes a share, besides true, false and none.
 func (*Pause) Expand(short *settings.Node) *settings.Node {
 	if isSwitch(short) {
-		return new(Defer).Expand(short)
+		return expandSwitch(short)
 	}
 	return short.Under("share")
 }

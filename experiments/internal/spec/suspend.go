@@ -15,7 +15,7 @@ type Suspend struct {
 }
 
 // Expand takes true, false and none.
-func (*Suspend) Expand(short *settings.Node) *settings.Node { return new(Defer).Expand(short) }
+func (*Suspend) Expand(short *settings.Node) *settings.Node { return expandSwitch(short) }
 
 // completeSuspend takes the queue's default, and leaves Suspend nil unless it is on, so that the same run has the same id.
 func (r *Run) completeSuspend(d *settings.Decoder, at settings.Source) {
