@@ -26,6 +26,8 @@ var sweepColumns = []column{
 	{heading: "peak", metric: "peak_power_w", format: format.Power, optional: true},
 	{heading: "cost", metric: "cost", format: format.Figure, optional: true},
 	{heading: "carbon", metric: "carbon_kg", format: format.In("kg"), optional: true},
+	{heading: "total cost", metric: "total_cost", format: format.Figure, optional: true},
+	{heading: "total carbon", metric: "total_carbon_kg", format: format.In("kg"), optional: true},
 	{heading: "interruptions", metric: "task_failures", format: format.Figure, optional: true},
 	{heading: "preemptions", metric: "preemptions", format: format.Figure, optional: true},
 }

@@ -62,9 +62,7 @@ func (f figures) rows(accuracy *compare.Accuracy) format.Rows {
 		lines.Add("Sleep", "%s host-hours; %s", format.Figure(f.value("asleep_host_hours")), format.Count(f.whole("wakes"), "wake"))
 	}
 	f.addGrid(&lines)
-	if f.has("carbon_kg") {
-		lines.Add("Carbon", "%s kg", format.Figure(f.value("carbon_kg")))
-	}
+	f.addBills(&lines)
 	f.addInterruptions(&lines)
 	if f.has("deadlines_missed") {
 		lines.Add("Deadlines", "%s missed", format.Commas(f.whole("deadlines_missed")))
@@ -140,8 +138,25 @@ func (f figures) addGrid(lines *format.Rows) {
 	if f.has("battery_end_kwh") {
 		lines.Add("Battery", "%s left at the end", format.Energy(f.value("battery_end_kwh")))
 	}
-	if f.has("cost") {
-		lines.Add("Cost", "%s for energy", format.Figure(f.value("cost")))
+}
+
+func (f figures) addBills(lines *format.Rows) {
+	figure := func(name string) string { return format.Figure(f.value(name)) }
+	switch {
+	case f.has("total_cost"):
+		lines.Add("Cost", "%s: %s for energy, and %s of the purchase", figure("total_cost"), figure("cost"), figure("purchase_cost"))
+	case f.has("cost"):
+		lines.Add("Cost", "%s for energy", figure("cost"))
+	case f.has("purchase_cost"):
+		lines.Add("Cost", "%s of the purchase", figure("purchase_cost"))
+	}
+	switch {
+	case f.has("total_carbon_kg"):
+		lines.Add("Carbon", "%s kg: %s kg for energy, and %s kg embodied", figure("total_carbon_kg"), figure("carbon_kg"), figure("embodied_kg"))
+	case f.has("carbon_kg"):
+		lines.Add("Carbon", "%s kg", figure("carbon_kg"))
+	case f.has("embodied_kg"):
+		lines.Add("Carbon", "%s kg embodied", figure("embodied_kg"))
 	}
 }
 

@@ -39,6 +39,8 @@ type trialRunJSON struct {
 	Run     string     `json:"run"`
 	Seed    int64      `json:"seed"`
 	Figures []*float64 `json:"figures"` // one for each target
+
+	Totals map[string]float64 `json:"totals,omitempty"` // of cost and carbon
 }
 
 func (s *sized) asJSON(warnings []string) sizeJSON {
@@ -69,7 +71,7 @@ func (s *sized) trialAsJSON(t *search.Trial) trialJSON {
 		trial.Value = json.Number(s.Value(t))
 	}
 	for _, result := range t.Outcomes {
-		run := trialRunJSON{result.Run.ID, result.Run.Seed, make([]*float64, len(s.Targets))}
+		run := trialRunJSON{result.Run.ID, result.Run.Seed, make([]*float64, len(s.Targets)), figures{result.Record.Summary}.totals()}
 		for i, x := range result.Figures {
 			if !math.IsNaN(x) {
 				run.Figures[i] = &x

@@ -101,11 +101,15 @@ func (s *sized) table(a *search.Answer) string {
 	for _, target := range s.Targets {
 		header = append(header, target.Subject)
 	}
-	table, verdicts := format.Cells{append(header, "not completed")}, []string{""}
+	billed := s.billed(a)
+	table, verdicts := format.Cells{slices.Concat(header, billed, []string{"not completed"})}, []string{""}
 	for _, t := range a.Trials {
 		row := []string{s.Value(t)}
 		for i, target := range s.Targets {
 			row = append(row, spread(t.Readings[i].Figures, target.Spell))
+		}
+		for _, metric := range billed {
+			row = append(row, spread(overSeeds(t, metric), format.Figure))
 		}
 		var undone []float64
 		for _, result := range t.Outcomes {

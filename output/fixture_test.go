@@ -27,10 +27,11 @@ type fixture struct {
 func fullRun(t testing.TB) fixture {
 	selector, err := label.ParseSelector("disk=ssd")
 	check(t, err)
+	bought := &topology.Purchase{EmbodiedKg: new(120.0), Lifetime: units.Hour}
 	top := &topology.Topology{
 		Clusters: []topology.Cluster{{Name: "dark"}, {Name: "green", Carbon: topology.ConstantCarbon(50), Price: &topology.Price{PerKWh: []float64{0.4}}, Battery: &topology.Battery{}}},
 		Hosts: []topology.Host{
-			{Name: "a-0", Rack: "a-r0", Spec: &topology.Spec{Capacity: units.Resources{Cores: 500, Memory: 64}}},
+			{Name: "a-0", Rack: "a-r0", Spec: &topology.Spec{Capacity: units.Resources{Cores: 500, Memory: 64}, Purchase: bought}},
 			{Name: "b-0", Rack: "b-r0", Cluster: 1, Spec: &topology.Spec{Capacity: units.Resources{Cores: 16000, Memory: 4096, GPUs: 2000}}},
 		},
 	}

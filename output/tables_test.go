@@ -84,6 +84,7 @@ func wantRows() map[string][]row {
 			"cpu_allocation": nil, "memory_allocation": nil, "gpu_allocation": nil, "cpu_utilization": nil, "gpu_allocation_max": nil, "stranded_gpu_hours": nil,
 			"hosts_active_mean": nil, "hosts_active_max": 0, "blocked_free_core_hours": 0.0,
 			"energy_kwh": 0.0, "idle_host_energy_kwh": 0.0, "carbon_kg": nil,
+			"purchase_cost": nil, "embodied_kg": nil, "total_cost": nil, "total_carbon_kg": nil,
 			"host_failures": 0, "task_failures": 0, "preemptions": 0, "lost_core_hours": 0.0, "lost_gpu_hours": nil, "deadlines_missed": nil,
 		}, {
 			"run": "r1", "seed": 42, "tasks": 21, "completed": 1, "rejected": 2, "failed": 3, "expired": 4, "skipped": 5, "unfinished": 6, "timed_out": 18, "cancelled": 19,
@@ -92,6 +93,7 @@ func wantRows() map[string][]row {
 			"cpu_allocation": 0.1, "memory_allocation": 0.2, "gpu_allocation": 0.3, "cpu_utilization": 0.4, "gpu_allocation_max": 0.625, "stranded_gpu_hours": 3.5,
 			"hosts_active_mean": 1.5, "hosts_active_max": 7, "blocked_free_core_hours": 8.0,
 			"energy_kwh": 9.0, "idle_host_energy_kwh": 10.0, "carbon_kg": 11.0,
+			"purchase_cost": nil, "embodied_kg": 2.0, "total_cost": nil, "total_carbon_kg": 13.0,
 			"host_failures": 12, "task_failures": 13, "preemptions": 14, "lost_core_hours": 15.0, "lost_gpu_hours": 2.5, "deadlines_missed": 16,
 		}},
 	}

@@ -28,6 +28,7 @@ type Battery struct {
 	// Efficiency is the share of what it takes that it can deliver; zero stands for 1.
 	Efficiency float64
 	Policy     BatteryPolicy
+	Purchase   *Purchase // nil if not stated
 }
 
 // A BatteryPolicy says when a battery charges and discharges. Each rule reads the fields that name it.

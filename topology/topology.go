@@ -48,6 +48,7 @@ type Spec struct {
 	GPUSpeed units.MHz // of one GPU; zero: GPUs are not metered
 	GPUPower Power     // of each GPU, at the utilization of all the host's together
 	Sleep    *Sleep    // nil if it never sleeps
+	Purchase *Purchase // of each host; nil if not stated
 	Pace     float64   // how many times as fast as recorded a task works there; zero stands for 1
 }
 

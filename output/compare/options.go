@@ -14,7 +14,10 @@ import (
 // The default metrics: the first always, and the others where some run has any.
 var (
 	usualMetrics      = []string{"completed", "wait_mean_s", "wait_p95_s", "makespan_s", "cpu_utilization", "energy_kwh"}
-	occasionalMetrics = []string{"gpu_allocation", "peak_power_w", "cost", "carbon_kg", "lost_core_hours", "lost_gpu_hours", "deadlines_missed"}
+	occasionalMetrics = []string{
+		"gpu_allocation", "peak_power_w", "cost", "purchase_cost", "total_cost", "carbon_kg", "embodied_kg", "total_carbon_kg",
+		"lost_core_hours", "lost_gpu_hours", "deadlines_missed",
+	}
 )
 
 func chooseMetrics(names []string, rows []output.Row) ([]output.Column, error) {

@@ -57,6 +57,8 @@ var (
 	}
 	moreHighlights = []highlight{
 		{metric: "recorded_wait_mean_s", label: "recorded mean wait", spell: format.Span, optional: true},
+		{metric: "total_cost", label: "cost with purchase", spell: format.Figure, optional: true},
+		{metric: "embodied_kg", label: "embodied carbon", spell: format.In("kg"), optional: true},
 		{metric: "gpu_allocation", label: "GPUs allocated", spell: format.Percent, optional: true},
 		{metric: "peak_power_w", label: "peak from the grid", spell: format.Power, optional: true},
 		{metric: "host_failures", label: "host outages", spell: format.Whole, optional: true},

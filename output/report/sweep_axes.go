@@ -234,6 +234,7 @@ var quantities = map[string]string{
 	"cpu_allocation": "Cores allocated", "cpu_utilization": "CPU utilization", "energy_kwh": "Energy", "carbon_kg": "Carbon",
 	"grid_kwh": "Grid energy", "peak_power_w": "Peak power", "cost": "Cost of energy",
 	"lost_core_hours": "Lost work", "deadlines_missed": "Deadlines missed", "preemptions": "Preemptions",
+	"purchase_cost": "Share of the purchase", "total_cost": "Total cost", "embodied_kg": "Embodied carbon", "total_carbon_kg": "Total carbon",
 	"gpu_allocation": "GPUs allocated", "gpu_allocation_max": "Most GPUs allocated", "stranded_gpu_hours": "Stranded GPUs", "lost_gpu_hours": "Lost GPU work",
 }
 

@@ -20,12 +20,18 @@ type Battery struct {
 	DischargePower *units.Watts  `yaml:"discharge_power" above:"0" help:"the most that it delivers; by default any load"`
 	Efficiency     float64       `yaml:"efficiency" default:"1" above:"0" max:"1" help:"the share of what it takes from the grid that it gives back"`
 	Policy         BatteryPolicy `yaml:"policy" required:"true" help:"when it charges and discharges"`
+
+	Purchase       *Purchase `yaml:"purchase" none:"true" help:"the battery's price and embodied carbon"`
+	PurchasePerKWh *Purchase `yaml:"purchase_per_kwh" none:"true" help:"in place of purchase, those of each kWh of its capacity, so that they grow with it"`
 }
 
 // Complete refuses more charge than there is room for.
 func (b *Battery) Complete(*settings.Decoder) error {
 	if b.Initial > b.Capacity {
 		return b.At("initial").Errorf("found %gkWh, want at most the capacity of %gkWh", b.Initial, b.Capacity)
+	}
+	if b.Purchase != nil && b.PurchasePerKWh != nil {
+		return b.At("purchase_per_kwh").Errorf("found both purchase and purchase_per_kwh; want one")
 	}
 	return nil
 }
@@ -36,7 +42,7 @@ func (b *Battery) build() *topology.Battery {
 	}
 	return &topology.Battery{
 		Capacity: b.Capacity, Initial: b.Initial, ChargePower: b.ChargePower, DischargePower: valueOr(b.DischargePower, 0),
-		Efficiency: b.Efficiency, Policy: b.Policy.build(),
+		Efficiency: b.Efficiency, Policy: b.Policy.build(), Purchase: cmp.Or(b.Purchase.build(1), b.PurchasePerKWh.build(float64(b.Capacity))),
 	}
 }
 

@@ -32,6 +32,8 @@ type HostGroup struct {
 
 	Sleep *Sleep `yaml:"sleep" none:"true" help:"has a host that is empty go to sleep, until a task needs it"`
 
+	Purchase *Purchase `yaml:"purchase" none:"true" help:"the price and the embodied carbon of each host, GPUs included"`
+
 	GPUSpeed *units.MHz `yaml:"gpu_speed" min:"1Hz" help:"the speed of one GPU, against which fragments' GPU usage is set; by default 1GHz"`
 	GPUPower *Power     `yaml:"gpu_power" none:"true" help:"the power that each GPU draws, idle or not, on top of its host's; by default none"`
 
@@ -93,6 +95,7 @@ func (g *HostGroup) spec() *topology.Spec {
 		Pace:     g.Pace,
 		Labels:   g.Labels,
 		Sleep:    g.Sleep.build(),
+		Purchase: g.Purchase.build(1),
 		Power:    g.Power.build(),
 		GPUSpeed: valueOr(g.GPUSpeed, defaultGPUSpeed),
 		GPUPower: g.GPUPower.build(),

@@ -20,6 +20,8 @@ func Headings() []Figure { return Figures(&topology.Topology{}, &sim.Summary{}) 
 func Figures(top *topology.Topology, s *sim.Summary) []Figure {
 	waited, recorded, metered := s.Wait.Count > 0, s.RecordedWait.Count > 0, s.Metered > 0
 	has := top.Capacity()
+	purchase, bought := top.PurchaseCost(s.End)
+	embodied, made := top.EmbodiedKg(s.End)
 	return []Figure{
 		count("tasks", "Tasks in the workload.", s.Tasks),
 		count("completed", "Tasks that did all their work.", s.States[sim.Completed]),
@@ -66,6 +68,10 @@ func Figures(top *topology.Topology, s *sim.Summary) []Figure {
 		measure("battery_end_kwh", "kWh", "The charge left in batteries at the end, which cost and carbon_kg include; null with none.", s.BatteryKWh).when(top.HasBattery()),
 		measure("cost", "", "What the grids' energy cost, in the clusters that have a price, and in its currency; null if none has.", s.Cost).when(top.HasPrice()),
 		measure("carbon_kg", "kg", "Carbon emitted for the grids' energy, in the clusters that have an intensity; null if none has.", s.CarbonKg).when(top.HasCarbon()),
+		measure("purchase_cost", "", "The share of hosts' and batteries' prices that falls on the run, by their lifetimes; null if none states one.", purchase).when(bought),
+		measure("embodied_kg", "kg", "The share of hosts' and batteries' embodied carbon that falls on the run, by their lifetimes; null if none states any.", embodied).when(made),
+		measure("total_cost", "", "cost plus purchase_cost; null unless both are known.", s.Cost+purchase).when(top.HasPrice() && bought),
+		measure("total_carbon_kg", "kg", "carbon_kg plus embodied_kg; null unless both are known.", s.CarbonKg+embodied).when(top.HasCarbon() && made),
 
 		count("host_failures", "Times that a host went down.", s.HostFailures),
 		count("task_failures", "Times that a host failure interrupted a task.", s.TaskFailures),
