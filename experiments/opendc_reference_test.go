@@ -68,8 +68,14 @@ func saveFiles(t *testing.T, all files) {
 	}
 }
 
-func TestOpenDCReferenceTotals(t *testing.T) {
-	dir := testenv.Shared(t, "reference/opendc")
+func TestOpenDCReferenceTotals(t *testing.T) { matchOpenDC(t, testenv.Shared(t, "reference/opendc")) }
+
+func TestSTEAMReferenceTotals(t *testing.T) {
+	matchOpenDC(t, testenv.Shared(t, "reference/batteries"), "output.tables=[]")
+}
+
+// matchOpenDC holds a folder's experiments, as JSON and as imported YAML, to the totals in its expected.csv.
+func matchOpenDC(t *testing.T, dir string, sets ...string) {
 	text, err := os.ReadFile(filepath.Join(dir, "expected.csv"))
 	if err != nil {
 		t.Fatal(err)
@@ -83,12 +89,17 @@ func TestOpenDCReferenceTotals(t *testing.T) {
 			t.Parallel()
 			path, last := filepath.Join(dir, row[0]+".json"), len(row)-1
 			tolerance, _ := strconv.ParseFloat(row[last], 64)
+			wanted, together := map[string]float64{}, strings.NewReplacer("embodied_battery", "embodied", "embodied_hosts", "embodied")
+			for i := 1; i < last; i++ {
+				want, _ := strconv.ParseFloat(row[i], 64) // An empty cell is null, which reads as zero on both sides.
+				wanted[together.Replace(rows[0][i])] += want
+			}
 			for _, path := range []string{path, importTo(t, path)} {
-				totals := totalsOf(t, loadFile(t, path))
-				for i := 1; i < last; i++ {
-					want, _ := strconv.ParseFloat(row[i], 64) // An empty cell is null, which reads as zero on both sides.
-					if got, has := totals[rows[0][i]]; !has || math.Abs(got-want) > tolerance*want {
-						t.Errorf("%s: %s is %v, want %v", filepath.Base(path), rows[0][i], got, want)
+				totals := totalsOf(t, loadFile(t, path, sets...))
+				for column, want := range wanted {
+					got, has := totals[column]
+					if t.Logf("%s: %s is off by %.1e", filepath.Base(path), column, got/want-1); !has || math.Abs(got-want) > tolerance*want {
+						t.Errorf("%s: %s is %v, want %v", filepath.Base(path), column, got, want)
 					}
 				}
 			}

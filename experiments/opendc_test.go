@@ -36,6 +36,10 @@ func legacyHostWith(keys string) files {
 	return legacyTopology(`"hosts": [{` + legacyHost + "," + keys + "}]")
 }
 
+func legacyBattery(keys string) files {
+	return legacyTopology(`"hosts": [{` + legacyHost + `}], "battery": {"capacity": 2, "chargingSpeed": 500, ` + keys + "}")
+}
+
 func inline(tasks ...string) files {
 	return files{"e.json": "{" + sdkTopology + `, "workloads": [{"type": "inline", "tasks": [` + "\n" + strings.Join(tasks, ",\n") + "]}]}"}
 }
@@ -92,6 +96,12 @@ func TestOpenDCTranslations(t *testing.T) {
 			[]string{"interval: 1m\n", "[hosts, outages, host_samples]", "{interval: 1h, duration: 1s, scaling: 1.5}"}},
 		"SDK times": {sdk(`"exportModels": [{"exportInterval": 60000}], "checkpointModels": [null, {"interval": "PT2H", "duration": "1 min"}]`),
 			[]string{"interval: 1m\n", "every 2h: {interval: 2h, duration: 1m}"}},
+		"legacy battery": {legacyBattery(`"embodiedCarbon": 200, "expectedLifetime": 7.5, "batteryPolicy": {"type": "runningMeanPlus", "startingThreshold": 90, "windowSize": 24}`),
+			[]string{"capacity: 2kWh", "charge_power: 500W", "{name: running_mean_plus, window: 24, start: 90}", "{embodied_kg: 200, lifetime: 7.5y}", "{embodied_kg: 1000, lifetime: 5y}"}},
+		"SDK battery": {files{"e.json": `{"topologies": [{"clusters": [{"hosts": [{` + sdkHost + `}], "battery": {"name": "b", "capacity": 4, "initialCharge": 1, "chargingSpeed": 9,
+			"embodiedCarbon": 5, "policy": {"type": "double", "lowerThreshold": 1, "upperThreshold": 2}}}]}], "exportModels": [{"filesToExport": ["battery"]}], ` + sdkWorkloads + "}"},
+			[]string{"initial: 1kWh", "{name: double, low: 1, high: 2}", "embodiedCarbon: with no expectedLifetime", "[hosts, outages, cluster_samples]"}},
+		"one export": {legacy(`"exportModels": [{"exportInterval": 99999999999}]`), []string{"interval: 365000d\n"}},
 		"importFrom": {files{
 			"e.json":          `{"topologies": [{"importFrom": "parts/big.json"}, {"clusters": [{"hosts": [{"importFrom": "parts/host.json"}]}]}], ` + sdkWorkloads + "}",
 			"parts/big.json":  `{"clusters": [{"hosts": [{"importFrom": "host.json", "count": 9}]}]}`,
@@ -118,7 +128,10 @@ func TestOpenDCTranslations(t *testing.T) {
 
 func TestOpenDCRefusals(t *testing.T) {
 	for want, study := range map[string]files{
-		"t.json:2: clusters.0.battery: simctl does not model batteries":               legacyTopology(`"battery": {"capacity": 1}, "hosts": []`),
+		"t.json:2: clusters.0.battery.chargingSpeed: this key is required":            legacyTopology(`"battery": {"capacity": 1}, "hosts": []`),
+		"t.json:2: clusters.0.battery.initialCharge: found 3kWh, want at most":        legacyBattery(`"initialCharge": 3, "batteryPolicy": {"type": "single", "carbonThreshold": 1}`),
+		"batteryPolicy.upperThreshold: this key is required":                          legacyBattery(`"batteryPolicy": {"type": "double", "lowerThreshold": 1}`),
+		"does not model the battery policy runningMedian":                             legacyBattery(`"batteryPolicy": {"type": "runningMedian"}`),
 		`cpuDistributionPolicy.type: simctl does not model the distribution policy "`: legacyHostWith(`"cpuDistributionPolicy": {"type": "BEST_EFFORT"}`),
 		`does not model the virtualization overhead "SHARE_BASED"`:                    legacyHostWith(`"gpu": {"coreCount": 1, "coreSpeed": 1, "virtualizationOverHeadModel": {"type": "SHARE_BASED"}}`),
 		"asymUtil: the asymptotic model needs":                                        legacyHostWith(`"cpuPowerModel": {"modelType": "asymptotic"}`),
@@ -131,10 +144,10 @@ func TestOpenDCRefusals(t *testing.T) {
 		"simctl downloads nothing":                                                    sdk(`"failureModels": [{"type": "traceBased", "source": {"type": "uri", "uri": "s3://bucket/f.parquet"}}]`),
 		"e.json:2: not valid JSON":                                                    legacy(`"runs": 2,`),
 		"b.json:1: importFrom: the imports form a cycle":                              {"e.json": `{"importFrom": "b.json"}`, "b.json": `{"importFrom": "e.json"}`},
-		"this is a topology":                                                          {"e.json": `{"clusters": []}`},
-		"e.json:3: workloads.0.tasks.1.id: the task on line 2 has this id":            inline(inlineTask(1, ""), inlineTask(1, "")),
-		`tasks.0.parents.0: found "5", want the id of a task`:                         inline(inlineTask(1, `, "parents": [5]`)),
-		"e.json:2: workloads.0.tasks.0: task 1 is its own ancestor":                   inline(inlineTask(1, `, "parents": [2], "children": [2]`), inlineTask(2, "")),
+		"this is a topology": {"e.json": `{"clusters": []}`},
+		"e.json:3: workloads.0.tasks.1.id: the task on line 2 has this id": inline(inlineTask(1, ""), inlineTask(1, "")),
+		`tasks.0.parents.0: found "5", want the id of a task`:              inline(inlineTask(1, `, "parents": [5]`)),
+		"e.json:2: workloads.0.tasks.0: task 1 is its own ancestor":        inline(inlineTask(1, `, "parents": [2], "children": [2]`), inlineTask(2, "")),
 	} {
 		t.Run(want, func(t *testing.T) {
 			enterStudy(t, study)

@@ -37,6 +37,7 @@ var comments = map[string]string{
 	"sweep":      "Every combination of these runs. Each axis is a column of the summary, which holds its labels.",
 	"gpus":       "OpenDC's tasks ask for GPU cores, so each of those is a GPU here, with its part of the device's power.",
 	"power":      "As in OpenDC, a host that is down draws its idle power.",
+	"purchase":   "Embodied carbon, of which a run bears its share. OpenDC takes 1000 kg and 5 years for every host.",
 	"placement":  "A filter that OpenDC's policy leaves out has an unlimited ratio.",
 	"period":     "OpenDC schedules on whole seconds. Remove this to schedule at once.",
 	"contention": "Tasks on an overloaded host take longer (slow) or do not (ignore).",

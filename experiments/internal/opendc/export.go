@@ -38,7 +38,18 @@ func (t *translator) export(entry *settings.Node) variant {
 	if t.sdk {
 		bare = units.Millisecond
 	}
-	interval := o.duration("exportInterval", 5*units.Minute, bare)
+	interval := units.MaxTime // Studies give a longer one, to have a single sample at the end.
+	if n, err := units.ParseNumber(o.text("exportInterval", "")); err != nil || n*float64(bare) < float64(interval) {
+		interval = o.duration("exportInterval", 5*units.Minute, bare)
+	}
+	label := "every " + interval.String()
+	if interval == units.MaxTime {
+		label = "at the end"
+	}
+	longLabel := label + " " + strings.Join(files, "+")
+	if t.batteries && slices.Contains(files, "battery") { // A cluster's samples have its battery.
+		files = append(slices.Clip(files), "powerSource")
+	}
 	output, wanted := mapping(entry.Place), list(o.at("filesToExport"))
 	for _, table := range tables {
 		if table.files != nil && !slices.ContainsFunc(table.files, func(file string) bool { return slices.Contains(files, file) }) {
@@ -48,6 +59,5 @@ func (t *translator) export(entry *settings.Node) variant {
 			output = output.With("interval", scalar(o.at("exportInterval"), interval))
 		}
 	}
-	label := "every " + interval.String()
-	return variant{label: label, longLabel: label + " " + strings.Join(files, "+"), settings: output.With("tables", wanted).Under("output")}
+	return variant{label: label, longLabel: longLabel, settings: output.With("tables", wanted).Under("output")}
 }

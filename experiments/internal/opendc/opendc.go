@@ -82,6 +82,7 @@ type translator struct {
 	warned   map[string]bool
 	notes    []string // for the YAML's heading
 
+	batteries bool             // some topology has one
 	carbon    []*settings.Node // the settings that name carbon traces
 	stretches []stretch        // of the workloads, if there is such a setting
 }

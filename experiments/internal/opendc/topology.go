@@ -28,6 +28,7 @@ func (t *translator) topology(entry *settings.Node) variant {
 		v.label, v.longLabel = cmp.Or(v.label, stem(file)), filepath.Base(filepath.Dir(file))+"/"+stem(file)
 	}
 	clusters, hosts := o.clusters()
+	embodyHosts(clusters)
 	v.label = cmp.Or(v.label, fmt.Sprintf("%d-hosts", hosts))
 	v.settings = clusters.Under("clusters").Under("topology")
 	return v
@@ -63,9 +64,6 @@ func (o *object) clusters() (clusters *settings.Node, hosts int) {
 }
 
 func (o *object) cluster() (cluster *settings.Node, hosts int) {
-	if o.has("battery") {
-		o.refuse(o.at("battery"), "batteries", "remove the battery to run on the grid alone")
-	}
 	cluster = mapping(o.node.Place).With("name", scalar(o.at("name"), cmp.Or(o.text("name", ""), "Cluster")))
 	source := o.child("powerSource")
 	source.skip("name")
@@ -75,6 +73,9 @@ func (o *object) cluster() (cluster *settings.Node, hosts int) {
 	if key := source.spelled("carbonTracePath", "carbon"); source.has(key) {
 		cluster = cluster.With("carbon", source.file(key))
 		o.carbon = append(o.carbon, cluster.Get("carbon"))
+	}
+	if o.has("battery") {
+		cluster = cluster.With("battery", o.child("battery").battery())
 	}
 	groups := list(o.at(o.need("hosts")))
 	for _, entry := range o.entries("hosts") {
