@@ -16,6 +16,7 @@ type admission struct {
 	plan    Plan      // on empty, for the queue
 	lastFit *HostView // the host that last had room; it usually does for the next task too
 	lost    bool      // some host is lost for good
+	lowered bool      // some power cap has fallen for good
 	// verdicts remembers the reason, or "", for shapes that took a search. It is kept only
 	// if there are no filters, which may look at more than the shape.
 	verdicts map[shapeKey]string
@@ -35,7 +36,7 @@ func (a *admission) lose(host int) {
 
 // refusal returns why a task that is not placed can never start, or "" if it can.
 func (a *admission) refusal(now Time, t *Task) string {
-	if t.Attempt > 1 && !a.lost {
+	if t.Attempt > 1 && !a.lost && !a.lowered {
 		return "" // It has run on these very hosts.
 	}
 	if reason := cmp.Or(a.placementRefusal(now, t), t.limitRefusal()); reason != "" || a.queue == nil {
@@ -84,6 +85,12 @@ func (a *admission) placementRefusal(now Time, t *Task) string {
 // diagnose names what is short. It leaves the task's own figures out, so that
 // rejections can be counted by their reason.
 func (a *admission) diagnose(now Time, t *Task) string {
+	if c := a.empty.capper; c != nil {
+		if a.empty.withoutCap(now, t, func() {}) {
+			return "could take even an empty cluster past its power cap"
+		}
+		defer c.lift()()
+	}
 	r := a.empty.next(now, t, nil)
 	var most Resources
 	var up, selected, fitting, eligible bool
@@ -143,6 +150,14 @@ func shortage(t *Task, most Resources) string {
 // gangShortage explains why some of a task's replicas fit, but not all.
 func (a *admission) gangShortage(t *Task) string {
 	const prefix = "its replicas together need more "
+	var names []string
+	for _, f := range a.empty.filters {
+		switch f.Filter.(type) {
+		case *capper, *dormitory: // Neither is why.
+		default:
+			names = append(names, f.name)
+		}
+	}
 	switch total, all := t.Total(), a.empty.headroom; {
 	case total.Cores > all.Cores:
 		return prefix + "cores than there are"
@@ -150,14 +165,10 @@ func (a *admission) gangShortage(t *Task) string {
 		return prefix + "memory than there is"
 	case total.GPUs > all.GPUs:
 		return prefix + "GPUs than there are"
-	case len(a.empty.filters) == 0 && t.DistinctHosts:
+	case len(names) == 0 && t.DistinctHosts:
 		return "needs more distinct hosts than there are that fit a replica"
-	case len(a.empty.filters) == 0:
+	case len(names) == 0:
 		return prefix + "hosts with room for one than there are"
-	}
-	var names []string
-	for _, f := range a.empty.filters {
-		names = append(names, f.name)
 	}
 	return prefix + "hosts than have room and pass " + strings.Join(names, " and ")
 }

@@ -14,6 +14,7 @@ type fleet struct {
 	// a change that is undone, or one of many to a host, cost next to nothing.
 	stale []*HostView
 	freedLog
+	capper *capper // nil unless a cluster has a power cap
 }
 
 // An affinity counts the placed replicas of one affinity group.
@@ -44,6 +45,7 @@ func newFleet(topo *topology.Topology, ratios Ratios) *fleet {
 func (f *fleet) setState(h *HostView, state topology.State) {
 	was, up := h.Up(), state.TakesWork()
 	h.state = state
+	f.capper.setState(h)
 	if was == up {
 		return
 	}
@@ -100,6 +102,9 @@ func (f *fleet) account(t *Task, h *HostView, replicas int) {
 	left := h.limit.Minus(h.allocated)
 	f.headroom = f.headroom.Plus(left.Max(Resources{})).Minus(left.Plus(request).Max(Resources{}))
 	f.touch(h)
+	if f.capper != nil {
+		f.capper.account(t, h, replicas)
+	}
 	if t.AffinityGroup == "" {
 		return
 	}

@@ -76,7 +76,9 @@ func newPlacer(setup *Setup, plugins *instances) *placer {
 		p.filters, p.filtered = append(p.filters, namedFilter{&p.calendar, "reservations"}), true
 	}
 	p.listsFilters = len(p.filters) > 0
-	if p.dormitory = newDormitory(setup.Topology); setup.judging {
+	p.fleet = newFleet(setup.Topology, ratios)
+	p.addCapper(setup)
+	if p.dormitory = newDormitory(setup.Topology); setup.judging && p.capper == nil {
 		p.dormitory = nil
 	} else if p.calendar.dormitory = p.dormitory; p.dormitory != nil {
 		p.filters = append(p.filters, namedFilter{p.dormitory, "sleep"})
@@ -97,7 +99,6 @@ func newPlacer(setup *Setup, plugins *instances) *placer {
 		}
 	}
 
-	p.fleet = newFleet(setup.Topology, ratios)
 	for _, t := range p.listed {
 		if learner, ok := t.weigher.(Learner); ok {
 			outset := Outset{p.hosts, setup.Requests, random.Seed(setup.Seed).Name("outset").Stream()}
@@ -175,6 +176,8 @@ func (p *placer) place(now Time, t *Task, among HostSet) bool {
 	placed, hadRoom := false, false
 	switch {
 	case !p.headroom.Covers(t.Total()):
+	case p.capper != nil && !p.capper.mayAfford(p.capper.needOf(t), t.Replicas, now+p.calendar.ahead):
+		hadRoom = true
 	case p.gatherer != nil && t.Replicas > 1:
 		placed = p.gatherer.gather(now, t, among)
 		hadRoom = p.filtered || among != nil // Then a failure says nothing of the shape.

@@ -114,6 +114,10 @@ func (p *Plan) Restore(t *Task) bool {
 		c.lifted = true
 		defer func() { c.lifted = false }()
 	}
+	if c := p.placer.capper; c != nil && t.running {
+		c.restoring = true
+		defer func() { c.restoring = false }()
+	}
 	mark := p.Mark()
 	for _, at := range p.vacated[t.vacated:][:t.Replicas] {
 		if t.Held() || !p.Eligible(t, at.host) {
@@ -126,7 +130,7 @@ func (p *Plan) Restore(t *Task) bool {
 }
 
 // Overbook is Restore with no checks, for a discipline that places a task first and chooses its
-// victims later. By the next commit, no host may be Overbooked.
+// victims later. By the next commit, no host may be Overbooked, and no cluster past its power cap.
 func (p *Plan) Overbook(t *Task) {
 	for _, at := range p.vacated[t.vacated:][:t.Replicas] {
 		p.addReplica(t, at.host, at.device)
@@ -183,6 +187,9 @@ func (p *Plan) Commit() (waiting []*Task) {
 			panic(fmt.Sprintf("the queue left host %s overbooked", at.host.Name))
 		}
 	}
+	if p.Capped() {
+		p.placer.capper.check(p.now)
+	}
 	p.preempted = p.preempted[:0]
 	vacated := p.vacated
 	for _, s := range p.log {
@@ -211,6 +218,7 @@ func (p *Plan) Commit() (waiting []*Task) {
 		}
 	}
 	p.log, p.vacated = p.log[:0], p.vacated[:0]
+	p.placer.capper.settle()
 	return p.preempted
 }
 

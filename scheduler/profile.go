@@ -40,7 +40,9 @@ func (f *Profile) started(t *Task) {
 	f.ends.Insert(t.end)
 	f.startInTimelines(t)
 	for _, r := range f.reservations[:f.made] {
-		r.started(t)
+		if r.started(t); f.plan.Capped() && endOf(t) > r.Start {
+			r.spendPower()
+		}
 	}
 }
 
@@ -58,7 +60,9 @@ func (f *Profile) Reserve(t *Task) *Reservation {
 	}
 	r := f.reservations[f.made]
 	f.made++
-	r.find(t)
+	if r.find(t); f.plan.Capped() {
+		r.keepPower()
+	}
 	return r
 }
 
@@ -67,7 +71,13 @@ func (f *Profile) Clear() { f.made, f.epoch = 0, f.epoch+1 }
 
 // fitsAt is the plain answer, for filters, which must be asked: it takes what will have ended off the hosts.
 func (f *Profile) fitsAt(t *Task, at Time) bool {
-	defer f.plan.Undo(f.plan.Mark())
+	defer f.travel(at)()
+	return f.plan.Fits(t)
+}
+
+// travel has the plan stand as it is expected to at a time, until the function that it returns is called.
+func (f *Profile) travel(at Time) (back func()) {
+	mark := f.plan.Mark()
 	for end := range f.ends.All() {
 		if end.Ready > at {
 			break
@@ -76,6 +86,5 @@ func (f *Profile) fitsAt(t *Task, at Time) bool {
 	}
 	c := &f.plan.placer.calendar
 	c.ahead = at - f.plan.now
-	defer func() { c.ahead = 0 }()
-	return f.plan.Fits(t)
+	return func() { c.ahead = 0; f.plan.Undo(mark) }
 }

@@ -16,6 +16,9 @@ type Reservation struct {
 	hosts   []futureHost
 	known   []int32 // the hosts whose entries are not zero
 	gpus    devices // scratch
+
+	watts []float64 // by cluster, under a power cap: what the task leaves at the start
+	ended []*Task   // scratch
 }
 
 // A futureHost is a host at a reservation's start.
@@ -39,11 +42,14 @@ func (r *Reservation) find(t *Task) {
 		p.HostsWithRoom(t.Request, func(h *HostView) bool { r.recount(h); return true })
 	}
 
-	fits := func() bool { return r.Start >= 0 && r.surplus >= 0 && (!p.Filtered() || r.profile.fitsAt(t, r.Start)) }
+	earliest := max(r.earliestPower(), 0)
+	fits := func() bool {
+		return r.Start >= earliest && r.surplus >= 0 && (!p.Filtered() || r.profile.fitsAt(t, r.Start))
+	}
 	// fitsBefore moves the start on through the edges of windows, for as long as the task does not fit.
 	fitsBefore := func(at Time) bool {
 		for !fits() {
-			edge := p.placer.calendar.nextEdge(max(r.Start, p.now))
+			edge := r.nextEdge(max(r.Start, p.now))
 			if edge >= at {
 				return false
 			}
@@ -135,7 +141,7 @@ func (r *Reservation) Admits(t *Task) bool {
 	if r.Start == Never || p.now+p.Expected(t) <= r.Start {
 		return true
 	}
-	return r.surplusBeside(t) >= 0 && (!p.Filtered() || r.profile.fitsAt(r.Task, r.Start))
+	return r.surplusBeside(t) >= 0 && r.LeavesPower(t) && (!p.Filtered() || r.profile.fitsAt(r.Task, r.Start))
 }
 
 // surplusBeside returns the surplus once a task that is placed has started, and runs past the start.

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"errors"
 	"iter"
+	"time"
 
 	"github.com/simctl/simctl/internal/random"
 	"github.com/simctl/simctl/topology"
@@ -21,6 +22,9 @@ type Setup struct {
 	Requests iter.Seq2[Resources, *Selector]
 	// Ungrouped says that no task will have an AffinityGroup.
 	Ungrouped bool
+	// Origin is the date of time zero. Peak, unless nil, returns the most that a replica's fragments demand. Power caps need both.
+	Origin time.Time
+	Peak   func(*Task) (cpu, gpu MHz)
 	// Audit checks each placement against a plain scan, and what each pass leaves waiting; see Scheduler.Audit.
 	Audit bool
 
@@ -85,6 +89,9 @@ func New(setup Setup) (*Scheduler, error) {
 
 	setup.Policy.Windows, setup.judging = nil, true // Windows all come to an end.
 	empty := newPlacer(&setup, &s.plugins)
+	if empty.capper != nil {
+		empty.rest()
+	}
 	s.admission = admission{
 		empty:    empty,
 		plan:     Plan{placer: empty, tenants: setup.Tenants, maxWait: Never, stream: stream},
@@ -134,6 +141,7 @@ func (s *Scheduler) Dequeue(t *Task) {
 // Pass lets the queue start tasks, and returns when it next wants to, or Never.
 func (s *Scheduler) Pass(now Time) (wake Time) {
 	s.plan.now = now
+	s.placer.capper.settle()
 	wake = s.queue.Pass(&s.plan)
 	for _, t := range s.plan.Commit() {
 		s.queue.Add(t)
@@ -169,7 +177,14 @@ func (s *Scheduler) Fail(now Time, host int) {
 }
 
 // Lose says that a host which is down will never restart, so Refusal counts on it no more.
-func (s *Scheduler) Lose(host int) { s.admission.lose(host) }
+func (s *Scheduler) Lose(host int) {
+	s.admission.lose(host)
+	if c := s.placer.capper; c != nil {
+		c.Lose(host)
+		s.admission.empty.capper.Lose(host)
+		s.admission.empty.rest()
+	}
+}
 
 // Restart brings a host back, empty.
 func (s *Scheduler) Restart(now Time, host int) {

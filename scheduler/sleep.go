@@ -154,5 +154,6 @@ func (s *Scheduler) SetSleep(now Time, host int, state topology.State) {
 	h.state = state
 	h.version++
 	s.placer.touch(h)
+	s.placer.capper.setState(h)
 	s.placer.dormitory.awakeAt[host] = now + h.Sleep.Wake
 }

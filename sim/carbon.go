@@ -13,7 +13,7 @@ func (cfg *Config) latestEnd() units.Time {
 	if cfg.Until > 0 {
 		return cfg.Until
 	}
-	if len(cfg.signalTraces()) == 0 || cfg.Policy.Period > 0 || cfg.Policy.Rules.Defer != nil || cfg.SlowContention || cfg.Suspend != nil || cfg.Topology.HasSleep() || cfg.paced() {
+	if len(cfg.signalTraces()) == 0 || cfg.Policy.Period > 0 || cfg.Policy.Rules.Defer != nil || cfg.SlowContention || cfg.Suspend != nil || cfg.Topology.HasSleep() || cfg.Topology.HasPowerCap() || cfg.paced() {
 		return units.MaxTime
 	}
 	var end units.Time
@@ -43,6 +43,9 @@ func (cfg *Config) signalTraces() (traces []signalTrace) {
 		}
 		if c.Price != nil {
 			add("price", c.Price.Source, c.Price.UnixMilli)
+		}
+		if c.PowerCap != nil {
+			add("power_cap", c.PowerCap.Source, c.PowerCap.UnixMilli)
 		}
 	}
 	return traces

@@ -17,6 +17,9 @@ func (cfg *Config) Check() error {
 	if err := cfg.Policy.Check(); err != nil {
 		return input.Place{}.Wrap(err)
 	}
+	if err := cfg.checkPowerCaps(); err != nil {
+		return err
+	}
 	return cfg.checkSignals(cfg.latestEnd())
 }
 

@@ -43,6 +43,7 @@ var controllers = []controllerKind{
 	{early, newOutages},
 	{early, newWaking},
 	{early, newWindows},
+	{early, newPowerCaps},
 	{early, newDeferral},
 	{early, newBeginnings},
 	{early, newThrottles},

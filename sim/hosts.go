@@ -47,6 +47,7 @@ func (r *run) bringUp(host int) {
 	r.endOutage(host)
 	r.meter.SetState(r.now, int32(host), topology.Up)
 	r.scheduler.Restart(r.now, host)
+	r.sleepUnlessWithinCap(host)
 	r.liveness.hostsDown--
 	r.passDue = true
 }

@@ -108,6 +108,7 @@ func (cfg *Config) newScheduler(tenants []scheduler.Tenant, driver scheduler.Dri
 	return scheduler.New(scheduler.Setup{
 		Policy: cfg.Policy, Topology: cfg.Topology, Tenants: tenants,
 		Driver: driver, Seed: cfg.Seed, Smallest: smallest, Ungrouped: ungrouped, Audit: cfg.Audit,
+		Origin: cfg.Trace.Origin, Peak: cfg.peaks(),
 		Requests: func(yield func(units.Resources, *scheduler.Selector) bool) {
 			for i := range cfg.Trace.Tasks {
 				if t := &cfg.Trace.Tasks[i]; !yield(t.Request, t.Selector) {

@@ -103,6 +103,7 @@ func (s *sleep) wake(host int32) {
 	}
 	s.set(host, topology.Waking)
 	s.woken.Schedule(s.now+h.group.Wake, 0, host)
+	s.freesPowerAt(int(host), s.now+h.group.Wake)
 }
 
 // claim starts a task that the scheduler has put on hosts, as soon as those are awake.
@@ -156,6 +157,7 @@ func (w waking) act() {
 	for host, ok := w.woken.Due(0); ok; host, ok = w.woken.Due(0) {
 		if h := &w.sleepers[host]; h.state == topology.Waking && h.entered+h.group.Wake == w.now {
 			w.set(host, topology.Up)
+			w.freesPowerAt(int(host), w.now)
 			w.note(host)
 		}
 	}
@@ -194,6 +196,9 @@ func (d dozing) act() {
 	for _, g := range d.groups {
 		for g.idle.Len()+g.waking.Len() < g.Spare && g.asleep.Len() > 0 {
 			host := g.asleep.Front().Value.(int32)
+			if !d.scheduler.WithinCap(d.now, int(host)) {
+				break
+			}
 			d.wake(host)
 			d.file(host)
 		}
@@ -201,9 +206,11 @@ func (d dozing) act() {
 			host := g.idle.Front().Value.(int32)
 			if due := d.sleepers[host].since + g.After; due > d.now {
 				d.bedtime = min(d.bedtime, due)
+				d.freesPowerAt(int(host), due)
 				break
 			}
 			d.set(host, topology.Asleep)
+			d.freesPowerAt(int(host), d.now)
 			d.file(host)
 		}
 	}

@@ -32,9 +32,20 @@ func (q *queue) placeConservative(t *scheduler.Task) bool {
 	if len(q.unbooked) > 0 && !q.plan.Fits(t) {
 		return false
 	}
+	var reserved *scheduler.Reservation // Bookings are of hosts, so power is kept for the blocked task alone.
+	if part := t.Note.(*entry).part; q.plan.Capped() && part.Head != nil {
+		reserved = q.reserve(part)
+		if shortest, _ := t.ExpectedRange(); q.plan.Now()+shortest > reserved.Start && !reserved.MayLeavePower(t.Request, t.Replicas) {
+			return false
+		}
+	}
 	for _, earlier := range q.unbooked {
 		q.profile.Book(earlier)
 	}
 	q.unbooked = q.unbooked[:0]
-	return q.plan.Place(t, q.profile.Unbooked(t))
+	mark := q.plan.Mark()
+	if q.plan.Place(t, q.profile.Unbooked(t)) && reserved != nil && !reserved.LeavesPower(t) {
+		q.plan.Undo(mark)
+	}
+	return t.Placed()
 }

@@ -10,7 +10,11 @@ func (q *queue) Explain(p *scheduler.Plan, t *scheduler.Task) scheduler.Hold {
 	e := t.Note.(*entry)
 	part, at := e.part, q.turnOf(e)
 	if q.conservative && (!part.Closed || !part.headTurn.before(&at)) {
-		return scheduler.Hold{Cause: scheduler.HeldByReservation, Reason: "it would have taken room that was booked for tasks before it"}
+		booked := "room"
+		if p.Capped() {
+			booked = "room or power"
+		}
+		return scheduler.Hold{Cause: scheduler.HeldByReservation, Reason: "it would have taken " + booked + " that was booked for tasks before it"}
 	}
 	if part.Head == nil || !part.headTurn.before(&at) {
 		return scheduler.Hold{}

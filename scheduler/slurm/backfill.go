@@ -56,6 +56,7 @@ func (q *queue) backfill() {
 	q.plans, q.promised, q.bound = q.plans[:0], q.promised[:0], ""
 	q.hope, q.doubt, q.hopeful = 0, true, false
 	q.round++
+	q.awaitsPower = nil
 	defer q.sweep(q.lineUp())
 
 	var last *entry // with its outcome, and the plans that its array has
@@ -170,7 +171,10 @@ func (q *queue) consider(e *entry) outcome {
 				q.doubt = true
 				return started
 			}
-			return passedOver // A filter, a shared GPU or the time to wake is in its way.
+			if q.profile != nil && q.awaitsPower == nil && q.plan.HeldByPower(e.Task) {
+				q.keepPowerFor(e)
+			}
+			return passedOver // A filter, a power cap, a shared GPU or the time to wake is in its way.
 		}
 		switch {
 		case shares == nil || start > later:
@@ -181,6 +185,7 @@ func (q *queue) consider(e *entry) outcome {
 			from = start
 		default:
 			q.book(e, start, shares)
+			q.keepPowerFor(e)
 			return planned
 		}
 	}
@@ -223,6 +228,9 @@ func (q *queue) mayStartFrom(index int) bool {
 
 // couldStart reports whether a job has room now, beside the plans so far.
 func (q *queue) couldStart(e *entry) bool {
+	if e.view.preempts == nil && !q.plan.MayAfford(e.Task.Request, e.Task.Replicas) {
+		return false
+	}
 	now := q.plan.Now()
 	among, _ := q.usable(e, e.view.byCores[coreLevel(e.request.Cores)], now)
 	if among.count() < max(e.hosts, 1) {

@@ -50,6 +50,9 @@ func (q *queue) holdOf(e *entry) scheduler.Hold {
 	if hold := q.holdAhead(e, among); hold.Cause != "" {
 		return hold
 	}
+	if hold := q.holdForPower(e, among); hold.Cause != "" {
+		return hold
+	}
 	switch {
 	case q.mainAt != scheduler.Never || q.fullAt != scheduler.Never || q.cycleAt != scheduler.Never:
 		return scheduler.Hold{Cause: heldByTimer, Reason: "there was room, and neither the main scheduler nor a backfill cycle had come to it yet"}

@@ -31,6 +31,7 @@ type queue struct {
 	unsorted bool
 
 	timers
+	power
 	future
 	cycle
 	preemption
@@ -140,6 +141,9 @@ func (q *queue) attach(p *scheduler.Plan) {
 	q.plan, q.watch = p, p.Watch()
 	q.windows = q.windowsOf(p)
 	q.drawPhases()
+	if p.Capped() {
+		q.profile, q.powerVersion = p.Profile(), p.PowerVersion()
+	}
 }
 
 // look brings the views up to date with the plan.
@@ -182,6 +186,10 @@ func (q *queue) prepare(p *scheduler.Plan) {
 func (q *queue) start(e *entry, among nodeSet, plans *chart) bool {
 	p, mark := q.plan, q.plan.Mark()
 	shares := q.now(&e.shape, q.views[0], among)
+	var kept *scheduler.Reservation
+	if plans != nil {
+		kept = q.powerAhead(e)
+	}
 	if shares == nil && e.view.preempts != nil {
 		for _, victim := range q.victims(e, among) {
 			p.Evict(victim.task)
@@ -189,7 +197,7 @@ func (q *queue) start(e *entry, among nodeSet, plans *chart) bool {
 		q.look()
 		shares = q.now(&e.shape, q.views[0], among)
 	}
-	if shares == nil || !q.place(e, shares, among) || plans != nil && q.wakesInto(e, plans) {
+	if shares == nil || !q.place(e, shares, among) || plans != nil && q.wakesInto(e, plans) || kept != nil && !kept.LeavesPower(e.Task) {
 		p.Undo(mark)
 		q.look()
 		return false
@@ -225,6 +233,7 @@ func (q *queue) place(e *entry, shares []share, among nodeSet) bool {
 func (q *queue) commit(e *entry) {
 	e.job.ran, e.job.shares = e, sharesOf(e.Task)
 	q.leave(e.job)
+	q.keptPower = nil
 	for _, victim := range q.plan.Commit() {
 		if jobOf(victim).ran.Preempted(q.byQOS) == priority.Cancel {
 			q.plan.Cancel(victim)

@@ -98,6 +98,9 @@ func (q *queue) runTimers() {
 	if q.passWindows() {
 		q.events |= changed
 	}
+	if q.gainedPower() {
+		q.events |= changed
+	}
 	q.setTimers(now)
 	if full := q.fullAt <= now; full || q.mainAt <= now {
 		if q.mainAt, q.lastMain = scheduler.Never, now; full {

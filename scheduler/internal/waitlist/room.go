@@ -54,7 +54,7 @@ func (r *Room) survey(s *size, reserved *scheduler.Reservation) {
 
 // MayFit reports whether the hosts may have room for a task of the class that needs at least so much.
 func (r *Room) MayFit(c *Class, least *tasktree.Need) bool {
-	if !r.plan.Headroom().Covers(least.Total()) {
+	if !r.plan.Headroom().Covers(least.Total()) || !r.plan.MayAfford(least.Request, least.Replicas) {
 		return false
 	}
 	r.survey(c.size, nil)
@@ -84,7 +84,7 @@ func places(free, request scheduler.Resources, wanted int, apart bool) int {
 // only, and not through MayFit too. A window that is final does not grow as other tasks start.
 func (r *Room) Window(c *Class, least, most *tasktree.Need, reserve func() *scheduler.Reservation) (_ scheduler.Time, final bool) {
 	p, s, total := r.plan, c.size, least.Total()
-	if !p.Headroom().Covers(total) {
+	if !p.Headroom().Covers(total) || !p.MayAfford(least.Request, least.Replicas) {
 		return NoWindow, true
 	}
 	var reserved *scheduler.Reservation
@@ -101,6 +101,9 @@ func (r *Room) Window(c *Class, least, most *tasktree.Need, reserve func() *sche
 	short := reserved.Start - p.Now()
 	if !reserved.SpareInAll().Covers(total) {
 		return short, true
+	}
+	if !reserved.MayLeavePower(least.Request, least.Replicas) {
+		return short, false
 	}
 
 	wanted, apart, inOrder := least.Replicas, s.distinct || p.KeepsApart(), p.PlacesInOrder()

@@ -41,8 +41,11 @@ func (r *Recorder) prospect(now units.Time, t *scheduler.Task) scheduler.Hold {
 	return scheduler.Hold{Cause: NextPass}
 }
 
-// lackOfRoom returns the hold of a task that finds no hosts: the rule of locality or the reservation that keeps it from them, if one does.
+// lackOfRoom returns the hold of a task that finds no hosts: the power cap, the rule of locality or the reservation that keeps it from them, if one does.
 func (r *Recorder) lackOfRoom(p *scheduler.Plan, t *scheduler.Task) scheduler.Hold {
+	if hold := r.inspector.PowerCap(t); hold.Cause != "" {
+		return hold
+	}
 	if hold := r.inspector.Scattered(t); hold.Cause != "" {
 		return hold
 	}

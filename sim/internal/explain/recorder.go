@@ -19,6 +19,7 @@ type Inspector interface {
 	Plan(now units.Time) *scheduler.Plan
 	Limit(held *scheduler.Task) scheduler.Hold
 	Scattered(*scheduler.Task) scheduler.Hold
+	PowerCap(*scheduler.Task) scheduler.Hold
 	Preemptor(victim *scheduler.Task) *scheduler.Task
 
 	OnChoice(func(*scheduler.Request, *scheduler.HostView))

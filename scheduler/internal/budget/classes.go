@@ -1,0 +1,105 @@
+package budget
+
+import (
+	"math"
+
+	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/topology"
+)
+
+// classes groups the hosts on which a replica would cost the same, so that a task which
+// none has the power for is ruled out without a look at each.
+type classes struct {
+	all     []*class
+	known   map[account]*class
+	changed []*host
+}
+
+type class struct {
+	account
+	hosts int
+	at    int // in all
+}
+
+// MayAfford reports whether so many replicas, or more, of at least this need may cost no more than the slack of
+// each cluster. It is never false if they do, and exact for one replica but for memory, labels and single GPUs.
+func (b *Budget) MayAfford(need *Need, replicas int, slack func(cluster int) float64) bool {
+	b.catchUp()
+	var inAll float64
+	for i := range b.Clusters {
+		inAll += max(slack(i), 0)
+	}
+	for _, c := range b.all {
+		left, each := slack(c.cluster), need.on(c.Spec)
+		// If the replicas are within the slack, then on some host their mean cost is.
+		for n := 1; n <= replicas && c.holds(need.Request, n); n++ {
+			cost := c.with(each, n) - c.draw - 2*grain
+			if cost > left {
+				break
+			}
+			if cost*float64(replicas) <= inAll*float64(n) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (a *account) holds(request units.Resources, replicas int) bool {
+	return request.Cores*units.Millicores(replicas) <= a.free.cores && request.GPUs*units.MilliGPUs(replicas) <= a.free.gpus
+}
+
+func (s *classes) catchUp() {
+	for _, h := range s.changed {
+		h.changed = false
+		key, open := h.plain(), h.state.TakesWork() && h.free.cores > 0
+		if open && h.class != nil && h.class.account == key {
+			continue
+		}
+		s.leave(h)
+		if open {
+			s.join(h, key)
+		}
+	}
+	s.changed = s.changed[:0]
+}
+
+// plain returns the host's account, less the load if the cost of more does not depend on it.
+func (h *host) plain() account {
+	a := h.account
+	most, idle := a.busy.plus(a.free, 1), account{Spec: a.Spec, cluster: a.cluster}
+	if idle.draw = idle.with(load{}, 0); h.replicas == 0 || a.floor > idle.draw ||
+		!straight(&a.Power) || most.cores > a.Capacity.Cores || !straight(&a.GPUPower) || most.gpus > a.Capacity.GPUs {
+		return a
+	}
+	idle.free.cores = units.Millicores(math.Ceil(a.free.cores.Float())) * units.Core
+	idle.free.gpus = units.MilliGPUs(math.Ceil(a.free.gpus.Float())) * units.GPU
+	return idle
+}
+
+func straight(p *topology.Power) bool {
+	return p.Curve == topology.Linear || p.Curve == topology.Constant
+}
+
+func (s *classes) join(h *host, key account) {
+	if h.class = s.known[key]; h.class == nil {
+		if s.known == nil {
+			s.known = map[account]*class{}
+		}
+		h.class = &class{account: key, at: len(s.all)}
+		s.known[key], s.all = h.class, append(s.all, h.class)
+	}
+	h.class.hosts++
+}
+
+func (s *classes) leave(h *host) {
+	c := h.class
+	if h.class = nil; c == nil {
+		return
+	}
+	if c.hosts--; c.hosts == 0 {
+		last := s.all[len(s.all)-1]
+		last.at, s.all[c.at], s.all = c.at, last, s.all[:len(s.all)-1]
+		delete(s.known, c.account)
+	}
+}
