@@ -144,18 +144,12 @@ func (s *Scheduler) CapChanged(forGood bool) {
 	}
 }
 
-// rest puts the hosts of a placer that judges as an empty cluster comes to be: asleep, but for the spares.
+// rest puts the hosts of a placer that judges as an empty cluster can come to be: asleep.
 func (p *placer) rest() {
-	awake := map[*topology.Sleep]int{}
 	for i := range p.hosts {
-		if h := &p.hosts[i]; h.Sleep != nil && h.Up() {
-			if awake[h.Sleep]++; awake[h.Sleep] > h.Sleep.Spare {
-				h.state = topology.Asleep
-			} else {
-				h.state = topology.Up
-			}
+		if h := &p.hosts[i]; h.Sleep != nil {
+			p.setState(h, topology.Asleep)
 			p.touch(h)
-			p.capper.setState(h)
 		}
 	}
 }

@@ -182,7 +182,6 @@ func (s *Scheduler) Lose(host int) {
 	if c := s.placer.capper; c != nil {
 		c.Lose(host)
 		s.admission.empty.capper.Lose(host)
-		s.admission.empty.rest()
 	}
 }
 

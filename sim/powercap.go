@@ -77,9 +77,17 @@ func (p *powerCaps) afterPass() {
 	if p.lowered {
 		p.preempted = append(p.preempted, p.run.preempted...)
 	}
-	if p.sleep != nil {
-		p.sleep.bedtime = p.now // There may be power for a spare.
+	if s := p.sleep; s != nil && slices.ContainsFunc(s.groups, func(g *sleepGroup) bool { return g.Spare > 0 }) {
+		s.noSpares = p.count.running == 0 && p.count.waiting > 0 && (s.noSpares || p.stalled())
+		s.bedtime = p.now // There may be power for a spare.
 	}
+}
+
+// stalled reports whether no task has hosts, and one waits for power all the same. Spares must then leave it theirs.
+func (p *powerCaps) stalled() bool {
+	tasks, plan := p.tasks.live(), p.scheduler.Inspect().Plan(p.now)
+	return !slices.ContainsFunc(tasks, func(t *task) bool { return t.Placed() }) &&
+		slices.ContainsFunc(tasks, func(t *task) bool { return t.inQueue && plan.HeldByPower(&t.Task) })
 }
 
 // sleepUnlessWithinCap has a host that has just come up sleep at once, if it can and its cluster is past its cap.

@@ -18,8 +18,9 @@ type sleep struct {
 	groups   []*sleepGroup
 	asleep   []int // hosts, by cluster
 
-	changed []int32    // hosts that have gained or lost a replica, or their state, in this instant
-	bedtime units.Time // when the next falls asleep, if none changes
+	changed  []int32    // hosts that have gained or lost a replica, or their state, in this instant
+	bedtime  units.Time // when the next falls asleep, if none changes
+	noSpares bool       // a task needs their power
 
 	woken  engine.Engine[int32]
 	claims engine.Engine[handle]
@@ -194,7 +195,11 @@ func (d dozing) act() {
 	}
 	d.changed, d.bedtime = d.changed[:0], units.Never
 	for _, g := range d.groups {
-		for g.idle.Len()+g.waking.Len() < g.Spare && g.asleep.Len() > 0 {
+		spare := g.Spare
+		if d.noSpares {
+			spare = 0
+		}
+		for g.idle.Len()+g.waking.Len() < spare && g.asleep.Len() > 0 {
 			host := g.asleep.Front().Value.(int32)
 			if !d.scheduler.WithinCap(d.now, int(host)) {
 				break
@@ -202,7 +207,7 @@ func (d dozing) act() {
 			d.wake(host)
 			d.file(host)
 		}
-		for g.idle.Len() > g.Spare {
+		for g.idle.Len() > spare {
 			host := g.idle.Front().Value.(int32)
 			if due := d.sleepers[host].since + g.After; due > d.now {
 				d.bedtime = min(d.bedtime, due)
