@@ -104,7 +104,7 @@ func (q *Queue) Pass(p *scheduler.Plan) scheduler.Time {
 	for again := true; again; {
 		before := len(q.displaced)
 		q.round()
-		again = q.unsure && len(q.displaced) > before // A limit or a filter may have minded a task that has left.
+		again = (q.unsure || p.Capped()) && len(q.displaced) > before // A limit, a filter or a cap may have minded a task that has left.
 	}
 	for _, t := range q.displaced {
 		if t.Running() && q.waiting[t] != nil {
