@@ -72,6 +72,9 @@ func (r *round) mayPlace(j *job) bool {
 
 // mayFit reports whether the last survey of a class found room for a job that needs at least so much.
 func (r *round) mayFit(c *class, least *tasktree.Need) bool {
+	if !r.allowed && !r.MayAfford(least.Request, least.Replicas) {
+		return false
+	}
 	if c.roomy {
 		return true
 	}

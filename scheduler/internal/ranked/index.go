@@ -222,3 +222,16 @@ func (x *index) hasRoom(c *class, need *tasktree.Need, key tasktree.Key) bool {
 	}
 	return false
 }
+
+// hasTaskBehind reports whether any task that could give way is behind a key.
+func (x *index) hasTaskBehind(key tasktree.Key) bool {
+	x.catchUp()
+	from, to := tasktree.Key{Rank: math.MinInt64 + 1}, backwards(key, 0)
+	for {
+		n := x.find(&from, &to, new(tasktree.Need))
+		if n == nil || n.Value.stairs.pass == x.queue.passes || !x.moved(n.Value, &to) {
+			return n != nil
+		}
+		x.rebuild(n.Value.stairs)
+	}
+}

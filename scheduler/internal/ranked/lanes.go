@@ -94,6 +94,9 @@ func (q *Queue) seek(l *lane, to *tasktree.Key) *entry {
 			return false
 		}
 		key := tasktree.Key{Rank: rank, Ready: -1}
+		if !q.plan.MayAfford(least.Request, least.Replicas) && !l.index.hasTaskBehind(key) {
+			return false
+		}
 		return (!l.refused || l.index.gainedRoom(least.Request, key)) && l.index.hasRoom(&l.class, least, key)
 	})
 	if found == nil {
