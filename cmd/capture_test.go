@@ -24,6 +24,9 @@ SelectType              = select/cons_tres
 SelectTypeParameters    = CR_CORE
 SlurmUser               = keeper(64030)
 StateSaveLocation       = /vault/state
+SuspendExcParts         = physics_own
+SuspendProgram          = /vault/off
+SuspendTime             = 600 sec
 Slurmctld(primary) at vault is UP';;
 *nodes) echo 'NodeName=n1 CPUTot=4 AvailableFeatures=x,physics-owned NodeAddr=vault1 OS=Linux 6.1 #1 RealMemory=8000 Weight=2 Reason=ask alice Gres=vault';;
 *partitions) echo 'PartitionName=main AllowGroups=ALL AllocNodes=vault Nodes=n1
@@ -115,6 +118,7 @@ func TestCaptureAnonymizes(t *testing.T) {
 	all := captured(t, filepath.Join(dir, "site"),
 		"ClusterName             = cluster1\n", "NodeName=n1 CPUTot=4 AvailableFeatures=x,account1-owned RealMemory=8000 Weight=2\n",
 		"PartitionName=account1_own AllowGroups=group1 AllowAccounts=account1 QoS=user1 Nodes=n1\n",
+		"SuspendExcParts         = account1_own\nSuspendProgram          = program\nSuspendTime             = 600 sec\n",
 		"ReservationName=reservation1 ", "\n   Nodes=n1 Users=-user1,-user2 Accounts=account1 Groups=(null)\n",
 		"\n1|main|account1|user1|reservation1|x|account1-owned|", "|CANCELLED|1|4|sbatch --partition=main,account1_own --ntasks=4 script\n",
 		"\ncluster1|account1|root||normal\ncluster1|account1||user1|user1,normal\n", "\nuser1|5\n", "\n  account1|user1|9\n", "|DOWN|\n")

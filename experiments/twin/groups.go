@@ -18,6 +18,7 @@ import (
 type group struct {
 	node
 	names []string
+	spare int // of its nodes that stay awake
 }
 
 // stem is a name up to its first digit.
@@ -46,6 +47,7 @@ func (s *Site) groups() (groups []group) {
 			groups[i].name = g.names[0]
 		}
 	}
+	shareSpares(groups)
 	return groups
 }
 
@@ -73,6 +75,7 @@ func (g *group) line() string {
 	if labels := g.labels(); len(labels) > 0 {
 		m.put("labels", labels)
 	}
+	m.nest("sleep", g.sleepSetting())
 	return m.String() + comment
 }
 

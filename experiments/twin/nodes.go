@@ -19,6 +19,7 @@ type node struct {
 	memory              units.MiB
 	features, gpuModels []string
 	partitions          []string
+	sleep               sleep
 	out                 string // the state that keeps it out of use, if any
 }
 
@@ -110,7 +111,7 @@ func (s *Site) node(e entry) node {
 		n.out = outOfUse(state.text)
 	}
 	if strings.Contains(strings.ToUpper(state.text), "CLOUD") {
-		s.leaveOut(state.at, "State=CLOUD", "such nodes are always up")
+		s.leaveOut(state.at, "State=CLOUD", "such nodes begin awake, like any other")
 	}
 	return n
 }

@@ -24,9 +24,6 @@ func (s *Site) readScheduling() {
 	if v := s.conf.global.get("FastSchedule"); v.is("0") {
 		s.leaveOut(v.at, "FastSchedule=0", "nodes are as the file has them; for their real sizes, use what scontrol show nodes prints")
 	}
-	if v := s.conf.global.get("SuspendTime"); v.active() && !v.endless() && s.conf.global.get("SuspendProgram").active() {
-		s.leaveOut(v.at, "SuspendTime", "idle nodes stay up, so no job waits for one to start")
-	}
 }
 
 func (s *Site) wholeNodes() bool {

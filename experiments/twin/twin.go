@@ -108,6 +108,7 @@ func (s *Site) readRules() {
 	s.readScheduling()
 	s.readQOS()
 	s.readPartitions()
+	s.readSleep()
 	s.readAccounts()
 }
 

@@ -56,8 +56,14 @@ var (
 		{"MaxCPUsPerNode MaxCPUsPerSocket", "a partition's jobs may take all of a node"},
 		{"LLN", "jobs go to the best fit, not to the least loaded node"},
 		{"ExclusiveUser ExclusiveTopo", "jobs of any users share nodes"},
+		{"PowerDownOnIdle", "a node sleeps only after SuspendTime"},
 		{"SelectTypeParameters", "the cluster's hold for every partition"},
 		{"OverTimeLimit", "the scheduler plans with jobs' time limits alone"},
+	}
+	unmodelledSleep = []omission{
+		{"SuspendTimeout", "a node can be woken as soon as it sleeps"},
+		{"SuspendRate ResumeRate", "any number of nodes sleep or wake at once"},
+		{"SuspendExcStates", "an idle node sleeps even if it is reserved or planned for"},
 	}
 	unmodelledLimits = []omission{
 		{"GrpTRESMins GrpTRESRunMins GrpWall GrpCPUMins GrpCPURunMins MaxTRESRunMinsPU MaxTRESRunMinsPA GrpNodes", "it holds no job"},

@@ -52,7 +52,7 @@ func (a *aliases) value(key, value string) string {
 		return a.name(cluster, value)
 	case "jobname":
 		return a.name(job, value)
-	case "partition", "partitionname", "partitions", "alternate":
+	case "partition", "partitionname", "partitions", "alternate", "suspendexcparts":
 		for name := range strings.SplitSeq(value, ",") {
 			a.partitions[name] = true
 		}
@@ -61,6 +61,10 @@ func (a *aliases) value(key, value string) string {
 		return a.within(value)
 	case "state": // of a job that was CANCELLED by a user's number
 		value, _, _ = strings.Cut(value, " by ")
+	case "suspendprogram": // That there is one switches power saving on.
+		if value != "" && value != "(null)" {
+			return "program"
+		}
 	case "reason":
 		return ""
 	case "submitline":
@@ -73,11 +77,12 @@ func (a *aliases) value(key, value string) string {
 var (
 	settingKey = regexp.MustCompile(`(?i)^(Priority\w+|Scheduler\w+|SelectType\w*|Preempt\w+|Def(Mem|CPU)\w+|Max\w+|Topology(Plugin|Param)|` +
 		`AccountingStorage(Enforce|TRES|Type)|ClusterName|CompleteWait|DependencyParameters|EnforcePartLimits|FairShareDampeningFactor|FastSchedule|` +
-		`GresTypes|JobRequeue|JobSubmitPlugins|KillWait|Licenses|OverTimeLimit|PrivateData|ResvOverRun|SuspendTime|SLURM_VERSION)$`)
+		`GresTypes|JobRequeue|JobSubmitPlugins|KillWait|Licenses|OverTimeLimit|PrivateData|ResvOverRun|SLURM_VERSION|` +
+		`Suspend(Time|Timeout|Rate|Program|Exc\w+)|Resume(Timeout|Rate))$`)
 	nodeKey = regexp.MustCompile(`(?i)^(NodeName|CPUs|CPUTot|CPUEfctv|Procs|Boards|Sockets|SocketsPerBoard|CoresPerSocket|ThreadsPerCore|CoreSpecCount|` +
-		`CPUSpecList|RealMemory|MemSpecLimit|TmpDisk|Features?|AvailableFeatures|ActiveFeatures|Gres|Weight|State|Partitions|CfgTRES|NodeSet|Nodes)$`)
+		`CPUSpecList|RealMemory|MemSpecLimit|TmpDisk|Features?|AvailableFeatures|ActiveFeatures|Gres|Weight|State|Partitions|CfgTRES|NodeSet|Nodes|SuspendTime)$`)
 	partitionKey = regexp.MustCompile(`(?i)^(PartitionName|(Allow|Deny)(Accounts|Groups|Qos)|Alternate|Def\w+|Exclusive\w+|GraceTime|Hidden|JobDefaults|LLN|` +
-		`(Max|Min|Total|Priority|Over|Preempt|TRES)\w*|Nodes|QoS|ReqResv|RootOnly|SelectTypeParameters|Shared|State)$`)
+		`(Max|Min|Total|Priority|Over|Preempt|TRES)\w*|Nodes|QoS|ReqResv|RootOnly|SelectTypeParameters|Shared|State|SuspendTime|ResumeTimeout|PowerDownOnIdle)$`)
 	reservationKey = regexp.MustCompile(`^(ReservationName|StartTime|EndTime|Duration|Nodes|NodeName|CoreIDs|NodeCnt|CoreCnt|Features|PartitionName|Flags|TRES|` +
 		`Users|Groups|Accounts|QOS|Licenses|State|MaxStartDelay)$`)
 
