@@ -1,8 +1,6 @@
 package budget
 
 import (
-	"math"
-
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/topology"
 )
@@ -22,7 +20,7 @@ type class struct {
 }
 
 // MayAfford reports whether so many replicas, or more, of at least this need may cost no more than the slack of
-// each cluster. It is never false if they do, and exact for one replica but for memory, labels and single GPUs.
+// each cluster. It is never false if they do.
 func (b *Budget) MayAfford(need *Need, replicas int, slack func(cluster int) float64) bool {
 	b.catchUp()
 	var inAll float64
@@ -72,9 +70,19 @@ func (h *host) plain() account {
 		!straight(&a.Power) || most.cores > a.Capacity.Cores || !straight(&a.GPUPower) || most.gpus > a.Capacity.GPUs {
 		return a
 	}
-	idle.free.cores = units.Millicores(math.Ceil(a.free.cores.Float())) * units.Core
-	idle.free.gpus = units.MilliGPUs(math.Ceil(a.free.gpus.Float())) * units.GPU
+	idle.free = load{roughly(a.free.cores, units.Core), roughly(a.free.gpus, units.GPU)}
 	return idle
+}
+
+// roughly rounds room up to a power of four, in whole cores or GPUs, which makes for few classes.
+func roughly[T ~int64](room, whole T) T {
+	if room <= 0 {
+		return 0
+	}
+	for whole < room {
+		whole *= 4
+	}
+	return whole
 }
 
 func straight(p *topology.Power) bool {
