@@ -23,6 +23,7 @@ func TestTopology(t *testing.T) {
 		Capacity: units.Resources{Cores: 1500, Memory: 953, GPUs: 2000}, // 1e9 / 2^20 is 953.67
 		Speed:    2100,
 		GPUSpeed: 1000,
+		Pace:     1,
 		Labels:   topology.Labels{"disk": {"ssd"}, "partition": {"short", "long"}},
 		Power:    topology.Power{Curve: topology.Linear, Idle: 200, Max: 400, Down: 5},
 	}

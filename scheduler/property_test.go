@@ -33,9 +33,12 @@ var presetTerms = map[string][]modelTerm{
 	"Kubernetes":                {{"LeastAllocated", 1, true}, {"BalancedAllocation", 1, true}},
 }
 
+// beyondTheModel look at single devices or at paces. The weighers' own tests and the scenarios have them.
+var beyondTheModel = []string{"FGD", "GpuBestFit", "GpuPacking", "GpuClustering", "DotProduct", "Fastest", "Pace"}
+
 func TestEveryPresetChoosesAsThePlainModelDoes(t *testing.T) {
 	for _, preset := range weighers.Plugins() {
-		if preset.Kind != scheduler.KindPreset {
+		if preset.Kind != scheduler.KindPreset || slices.Contains(beyondTheModel, preset.Name) {
 			continue
 		}
 		t.Run(preset.Name, func(t *testing.T) {
@@ -51,7 +54,9 @@ func TestEveryPresetChoosesAsThePlainModelDoes(t *testing.T) {
 }
 
 func TestAnyWeighersAndSubsetChooseAsThePlainModelDoes(t *testing.T) {
-	all := slices.DeleteFunc(weighers.Plugins(), func(p scheduler.Plugin) bool { return p.Kind != scheduler.KindWeigher })
+	all := slices.DeleteFunc(weighers.Plugins(), func(p scheduler.Plugin) bool {
+		return p.Kind != scheduler.KindWeigher || slices.Contains(beyondTheModel, p.Name)
+	})
 	for seed := range 100 {
 		rng := rand.New(rand.NewPCG(uint64(seed), 1))
 		placement := scheduler.Placement{SubsetSize: oneOf(rng, 1, 1, 3)}

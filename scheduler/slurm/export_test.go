@@ -51,7 +51,7 @@ func (p *Puppet) Force(t *scheduler.Task, hosts []int) {
 		switch j := jobOf(t); {
 		case len(j.entries) == 0:
 		case len(hosts) != t.Replicas:
-			p.start(&j.entries[0], among)
+			p.start(&j.entries[0], among, nil)
 		case p.place(&j.entries[0], shares, among):
 			p.commit(&j.entries[0])
 		}
