@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,11 +25,14 @@ type Price struct {
 	Reading
 }
 
+// money matches an amount with any currency or unit, so that those are not reported as a missing file.
+var money = regexp.MustCompile(`^[-+\p{Sc}]*[\d.,]*\d\s*[\pL\p{Sc}]*(/\pL*Wh)?$`)
+
 // Expand tells a constant from a path.
 func (*Price) Expand(scalar *settings.Node) *settings.Node {
 	constant := *scalar
 	constant.Text = strings.TrimSpace(strings.TrimSuffix(scalar.Text, "/kWh"))
-	if _, err := strconv.ParseFloat(constant.Text, 64); err == nil {
+	if _, err := strconv.ParseFloat(constant.Text, 64); err == nil || money.MatchString(scalar.Text) {
 		return constant.Under("constant")
 	}
 	return scalar.Under("path")
