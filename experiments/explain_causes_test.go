@@ -96,6 +96,20 @@ func TestEachCauseAlone(t *testing.T) {
 	}
 }
 
+// The hosts idle at 200 W, and a core costs 50 W.
+func TestPowerCapAlone(t *testing.T) {
+	for _, queue := range []string{"fifo", "drf", "guarantees", "pools", "slurm", "srtf"} {
+		told := explain(t, `
+topology: {clusters: {pue: 1.5, power_cap: 600W, hosts: {name: h, count: 2, cores: 4, memory: 8GiB, power: {idle: 100W, max: 300W}}}}
+workload: trace.csv
+scheduler: {queue: `+queue+`}`, files{"trace.csv": "id,submit,duration,cores\na,0,100,3\nx,10,200,2\n"})
+		const want = "The cap was 600 W, and the cluster could draw 525 W, or 675 W with this task"
+		if first := told.Holds[0]; first.Cause != "power_cap" || first.Detail != want {
+			t.Errorf("under %s, got %s: %s", queue, spellHolds(told), first.Detail)
+		}
+	}
+}
+
 // At hour 0, 900 g/kWh is above both of the next two hours. At hour 1, 100 is under both.
 func TestCarbonAlone(t *testing.T) {
 	told := explain(t, `

@@ -39,7 +39,7 @@ func (r *Reservation) find(t *Task) {
 	if r.slotted = r.bySlots(); r.slotted {
 		r.countSlots()
 	} else {
-		p.HostsWithRoom(t.Request, func(h *HostView) bool { r.recount(h); return true })
+		p.HostsWithRoom(t.Request, func(h *HostView) bool { r.recount(h); return !r.roomAbounds() })
 	}
 
 	earliest := max(r.earliestPower(), 0)

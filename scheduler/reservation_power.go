@@ -35,6 +35,17 @@ func (r *Reservation) earliestPower() (at Time) {
 	return at
 }
 
+// roomAbounds ends the count of places once it is plain that they are not what the task waits for, since a cap leaves
+// room on most hosts. The surplus then rules nothing out, and fitsAt alone decides.
+func (r *Reservation) roomAbounds() bool {
+	const plenty, endless = 32, 1 << 30
+	if r.surplus < plenty || !r.profile.plan.Capped() {
+		return false
+	}
+	r.surplus += endless
+	return true
+}
+
 // nextEdge returns the first time after this one at which the task may fit although no attempt ends, or Never.
 func (r *Reservation) nextEdge(after Time) Time {
 	p := r.profile.plan.placer

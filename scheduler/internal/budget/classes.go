@@ -1,6 +1,9 @@
 package budget
 
 import (
+	"slices"
+	"sort"
+
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/topology"
 )
@@ -11,7 +14,12 @@ type classes struct {
 	all     []*class
 	known   map[account]*class
 	changed []*host
+
+	question question   // the one in hand
+	answers  []question // since the classes last changed
 }
+
+const mostAnswers = 32
 
 type class struct {
 	account
@@ -23,21 +31,61 @@ type class struct {
 // each cluster. It is never false if they do.
 func (b *Budget) MayAfford(need *Need, replicas int, slack func(cluster int) float64) bool {
 	b.catchUp()
-	var inAll float64
+	q := &b.question
+	q.replicas, q.gpus, q.slack, q.inAll = replicas, need.Request.GPUs, q.slack[:0], 0
 	for i := range b.Clusters {
-		inAll += max(slack(i), 0)
+		q.slack = append(q.slack, slack(i))
+		q.inAll += max(q.slack[i], 0)
 	}
-	for _, c := range b.all {
-		left, each := slack(c.cluster), need.on(c.Spec)
-		// If the replicas are within the slack, then on some host their mean cost is.
-		for n := 1; n <= replicas && c.holds(need.Request, n); n++ {
-			cost := c.with(each, n) - c.draw - 2*grain
-			if cost > left {
-				break
-			}
-			if cost*float64(replicas) <= inAll*float64(n) {
-				return true
-			}
+	known := slices.IndexFunc(b.answers, q.same)
+	if known >= 0 && (need.Peak == Peak{} || need.Request.Cores > b.answers[known].most) {
+		return need.Request.Cores <= b.answers[known].most
+	}
+	may := slices.ContainsFunc(b.all, func(c *class) bool { return c.affords(need, q) })
+	if !may && known < 0 && len(b.all) > 2 && len(b.answers) < mostAnswers {
+		b.answer(q)
+	}
+	return may
+}
+
+// A question is MayAfford's, but for the cores. Its answer is the most of those.
+type question struct {
+	replicas int
+	gpus     units.MilliGPUs
+	slack    []float64
+	inAll    float64
+	most     units.Millicores
+}
+
+func (q *question) same(other question) bool {
+	return q.replicas == other.replicas && q.gpus == other.gpus && slices.Equal(q.slack, other.slack)
+}
+
+// answer settles a question for any cores, which takes little more than ruling out one task.
+func (s *classes) answer(q *question) {
+	known := *q
+	known.slack, known.most = slices.Clone(q.slack), 0
+	for _, c := range s.all {
+		tooMany := func(more int) bool {
+			return !c.affords(&Need{Request: units.Resources{Cores: known.most + 1 + units.Millicores(more), GPUs: q.gpus}}, q)
+		}
+		if !tooMany(0) {
+			known.most += units.Millicores(sort.Search(int(c.free.cores-known.most), tooMany))
+		}
+	}
+	s.answers = append(s.answers, known)
+}
+
+// affords goes by this: if replicas are within the slack, then on some host their mean cost is.
+func (c *class) affords(need *Need, q *question) bool {
+	each := need.on(c.Spec)
+	for n := 1; n <= q.replicas && c.holds(need.Request, n); n++ {
+		cost := c.with(each, n) - c.draw - 2*grain
+		if cost > q.slack[c.cluster] {
+			break
+		}
+		if cost*float64(q.replicas) <= q.inAll*float64(n) {
+			return true
 		}
 	}
 	return false
@@ -55,6 +103,7 @@ func (s *classes) catchUp() {
 			continue
 		}
 		s.leave(h)
+		s.answers = s.answers[:0]
 		if open {
 			s.join(h, key)
 		}

@@ -40,6 +40,10 @@ func TestNoTaskIsRuledOutThatTheHostsCanAfford(t *testing.T) {
 			put(1)
 			cost := b.Clusters[0].Draw - before
 			put(-1)
+			huge := Need{Request: room.Times(2)} // Ruling it out leaves an answer for the next question.
+			if b.MayAfford(&huge, max(len(hosts), 1), func(int) float64 { return cost }) {
+				r.Fatal("a task that fits no host is afforded")
+			}
 			if len(hosts) > 0 && !b.MayAfford(&need, len(hosts), func(int) float64 { return cost }) {
 				r.Fatalf("%v on the hosts %v costs %g W, and was ruled out", need, hosts, cost)
 			}
