@@ -65,11 +65,11 @@ func TestAWorkloadAloneGetsJustItsComparison(t *testing.T) {
 }
 
 func TestATableReplacesItsOwnPlaceOnly(t *testing.T) {
-	found := newTable("Once.", "Ratio", "Target")
-	found.add(ratio(5, 2), atMost(2, 2.5))
+	found := newTable("Once.", "Ratio", "Time")
+	found.add(ratio(5, 2), seconds(2))
 	const first = "<!-- bench a -->\nkept\n<!-- end -->\n<!-- bench b -->\n"
 	got, err := found.replace(first+"old\n<!-- end -->\nrest", "b")
-	want := first + "| Ratio | Target |\n|---|---|\n| 2.50 | at most 2, **missed** |\n\nOnce.\n<!-- end -->\nrest"
+	want := first + "| Ratio | Time |\n|---|---|\n| 2.50 | 2.00 s |\n\nOnce.\n<!-- end -->\nrest"
 	if got != want || err != nil {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}

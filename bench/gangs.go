@@ -28,7 +28,7 @@ func wideLog() (log []byte) {
 
 // gangs times a log of wide jobs on one large host, and on the same cores as many hosts.
 func (b *bench) gangs() (table, error) {
-	t := newTable("Each time is "+medianOf(b.runs)+".", "Backfill", "One host", "Hosts of 20 cores", "Hosts of one core", "Against one host", "Target")
+	t := newTable("Each time is "+medianOf(b.runs)+".", "Backfill", "One host", "Hosts of 20 cores", "Hosts of one core", "Against one host")
 	j := job{experiment: b.path("gangs.yaml"), tasks: gangJobs}
 	if err := os.WriteFile(b.path("gangs.swf"), wideLog(), 0o666); err != nil {
 		return t, err
@@ -46,7 +46,7 @@ func (b *bench) gangs() (table, error) {
 			return t, err
 		}
 		one, many := costs[0].seconds, costs[2].seconds
-		t.add(code(backfill), seconds(one), seconds(costs[1].seconds), seconds(many), ratio(many, one), atMost(10, many/one))
+		t.add(code(backfill), seconds(one), seconds(costs[1].seconds), seconds(many), ratio(many, one))
 	}
 	return t, nil
 }

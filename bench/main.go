@@ -39,7 +39,7 @@ var sections = []section{
 	{"sweeps", (*bench).sweeps, false},
 	{"report", (*bench).reports, false},
 	{"pgo", (*bench).refreshGuide, false},
-	{"contention", (*bench).contention, false},
+	{"features", (*bench).features, false},
 	{"gangs", (*bench).gangs, false},
 	{"slurm", (*bench).slurm, false},
 }

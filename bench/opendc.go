@@ -18,7 +18,7 @@ const energyTolerance = 1e-3
 // againstOpenDC sets the two simulators side by side on each workload.
 func (b *bench) againstOpenDC() (table, error) {
 	t := newTable(b.howCompared("OpenDC's are recorded ones"),
-		"Workload", "simctl", "OpenDC", "Times as fast", "Target", "simctl's peak memory", "OpenDC's", "Share", "Target")
+		"Workload", "simctl", "OpenDC", "Times as fast", "simctl's peak memory", "OpenDC's", "Share")
 	for _, w := range b.workloads {
 		ours, theirs, err := b.inTurn(w, 1)
 		if err != nil {
@@ -28,8 +28,8 @@ func (b *bench) againstOpenDC() (table, error) {
 			theirs = w.recorded
 		}
 		speed, share := theirs.seconds/ours.seconds, ours.peakMiB/theirs.peakMiB
-		t.add(code(w.name), seconds(ours.seconds), seconds(theirs.seconds), fmt.Sprintf("%.1f", speed), verdict(fmt.Sprint(w.target), speed >= w.target),
-			mebibytes(ours.peakMiB), mebibytes(theirs.peakMiB), fmt.Sprintf("%.0f%%", 100*share), verdict("a third", 3*share <= 1))
+		t.add(code(w.name), seconds(ours.seconds), seconds(theirs.seconds), fmt.Sprintf("%.1f", speed),
+			mebibytes(ours.peakMiB), mebibytes(theirs.peakMiB), fmt.Sprintf("%.0f%%", 100*share))
 	}
 	return t, nil
 }

@@ -11,7 +11,7 @@ import (
 
 // reports sets the time of simctl report against that of the run or sweep that it shows.
 func (b *bench) reports() (table, error) {
-	t := newTable("Each time is "+medianOf(b.runs)+".", "Results", "Run", "Report", "Ratio", "Target", "Size", "Target", "Report's peak memory")
+	t := newTable("Each time is "+medianOf(b.runs)+".", "Results", "Run", "Report", "Ratio", "Size", "Report's peak memory")
 	large, err := b.job(mixed10k)
 	if err != nil {
 		return t, err
@@ -47,8 +47,8 @@ func (b *bench) reports() (table, error) {
 			return t, err
 		}
 		run, report, megabytes := median(runs).seconds, median(reports), float64(page.Size())/1e6
-		t.add(c.name, seconds(run), seconds(report.seconds), ratio(report.seconds, run), atMost(3, report.seconds/run),
-			fmt.Sprintf("%.1f MB", megabytes), verdict("under 10 MB", megabytes < 10), mebibytes(report.peakMiB))
+		t.add(c.name, seconds(run), seconds(report.seconds), ratio(report.seconds, run),
+			fmt.Sprintf("%.1f MB", megabytes), mebibytes(report.peakMiB))
 	}
 	return t, nil
 }

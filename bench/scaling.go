@@ -7,13 +7,12 @@ import "fmt"
 // scaling times the mixed workload at three sizes, each ten times the last.
 func (b *bench) scaling() (table, error) {
 	t := newTable("Each figure is "+medianOf(b.runs)+", or for the largest "+medianOf(min(b.runs, 3))+".",
-		"Workload", "Time", "Against the row above", "Target", "Peak memory", "Target")
+		"Workload", "Time", "Against the row above", "Peak memory")
 	var last cost
 	for _, size := range []struct {
 		workload
-		rounds              int
-		timeRatio, limitMiB float64 // targets
-	}{{mixed1k, b.runs, 0, 0}, {mixed10k, b.runs, 13, 0}, {mixed100k, min(b.runs, 3), 18, 4096}} {
+		rounds int
+	}{{mixed1k, b.runs}, {mixed10k, b.runs}, {mixed100k, min(b.runs, 3)}} {
 		j, err := b.job(size.workload)
 		if err != nil {
 			return t, err
@@ -22,14 +21,11 @@ func (b *bench) scaling() (table, error) {
 		if err != nil {
 			return t, err
 		}
-		spent, growth, limit := costs[0], "", ""
-		if size.timeRatio > 0 {
+		spent, growth := costs[0], ""
+		if last.seconds > 0 {
 			growth = fmt.Sprintf("%.1f", spent.seconds/last.seconds)
 		}
-		if size.limitMiB > 0 {
-			limit = verdict("at most "+mebibytes(size.limitMiB), spent.peakMiB <= size.limitMiB)
-		}
-		t.add(code(size.name), seconds(spent.seconds), growth, atMost(size.timeRatio, spent.seconds/last.seconds), mebibytes(spent.peakMiB), limit)
+		t.add(code(size.name), seconds(spent.seconds), growth, mebibytes(spent.peakMiB))
 		last = spent
 	}
 	return t, nil

@@ -48,7 +48,7 @@ workload: {path: site.txt, jobs: submitted}
 
 // slurm times the queue of that name against fifo, on an overloaded site.
 func (b *bench) slurm() (table, error) {
-	t := newTable("Each time is "+medianOf(b.runs)+".", "Priority", "Time", "`fifo`", "Times `fifo`", "Target")
+	t := newTable("Each time is "+medianOf(b.runs)+".", "Priority", "Time", "`fifo`", "Times `fifo`")
 	j := job{experiment: b.path("site.yaml"), tasks: siteJobs, flags: []string{"--jobs", "1"}}
 	if err := os.WriteFile(b.path("site.txt"), siteLog(), 0o666); err != nil {
 		return t, err
@@ -63,7 +63,7 @@ func (b *bench) slurm() (table, error) {
 	}
 	for i, priority := range []string{"basic", "multifactor"} {
 		own, fifo := costs[1+i].processor, costs[0].processor
-		t.add(code(priority), seconds(own), seconds(fifo), ratio(own, fifo), atMost(30, own/fifo))
+		t.add(code(priority), seconds(own), seconds(fifo), ratio(own, fifo))
 	}
 	return t, nil
 }

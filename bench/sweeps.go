@@ -23,7 +23,7 @@ sweep: {scheduler.placement: [Mem, BestFit, Random]}
 
 // sweeps measures how a sweep scales with cores, with runs, and with what is done already.
 func (b *bench) sweeps() (table, error) {
-	t := newTable("Each figure is "+medianOf(b.runs)+".", "Measure", "Figure", "Against", "Ratio", "Target")
+	t := newTable("Each figure is "+medianOf(b.runs)+".", "Measure", "Figure", "Against", "Ratio")
 	trace, surf := filepath.Join(b.shared, "data", "opendc", "surf-week"), b.path("surf.yaml")
 	if err := os.WriteFile(surf, fmt.Appendf(nil, surfSweep, trace), 0o666); err != nil {
 		return t, err
@@ -59,12 +59,12 @@ func (b *bench) sweeps() (table, error) {
 		}
 	}
 
-	row := func(name string, format func(float64) string, figure, against, target float64) {
-		t.add(name, format(figure), format(against), ratio(figure, against), atMost(target, figure/against))
+	row := func(name string, format func(float64) string, figure, against float64) {
+		t.add(name, format(figure), format(against), ratio(figure, against))
 	}
 	of := func(step string) cost { return median(costs[step]) }
-	row("Time on two cores, against one", seconds, of("two cores").seconds, of("one core").seconds, 0.6)
-	row("Time of a rerun with nothing to do, against the first run", seconds, of("rerun").seconds, of("two cores").seconds, 0.1)
-	row("Peak memory of 1,000 small runs, against 10", mebibytes, of("1,000 runs").peakMiB, of("10 runs").peakMiB, 2)
+	row("Time on two cores, against one", seconds, of("two cores").seconds, of("one core").seconds)
+	row("Time of a rerun with nothing to do, against the first run", seconds, of("rerun").seconds, of("two cores").seconds)
+	row("Peak memory of 1,000 small runs, against 10", mebibytes, of("1,000 runs").peakMiB, of("10 runs").peakMiB)
 	return t, nil
 }

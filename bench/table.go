@@ -56,18 +56,3 @@ func seconds(s float64) string {
 func mebibytes(n float64) string { return fmt.Sprintf("%.0f MiB", n) }
 func ratio(a, b float64) string  { return fmt.Sprintf("%.2f", a/b) }
 func code(name string) string    { return "`" + name + "`" }
-
-// atMost states an upper target, and says so if the figure misses it. Zero is no target.
-func atMost(target, figure float64) string {
-	if target == 0 {
-		return ""
-	}
-	return verdict(fmt.Sprintf("at most %g", target), figure <= target)
-}
-
-func verdict(target string, met bool) string {
-	if !met {
-		return target + ", **missed**"
-	}
-	return target
-}

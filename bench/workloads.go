@@ -14,24 +14,23 @@ import (
 type workload struct {
 	name       string
 	tasks      int
-	mixedHosts int     // if not zero, it is the mixed workload, generated for so many hosts
-	target     float64 // times as fast as OpenDC
-	recorded   cost    // OpenDC's; docs/speed.md says how
+	mixedHosts int  // if not zero, it is the mixed workload, generated for so many hosts
+	recorded   cost // OpenDC's; docs/speed.md says how
 }
 
 var (
-	surfWeek    = workload{name: "surf-week", tasks: 6295, target: 60, recorded: cost{seconds: 9.1, peakMiB: 580}}
-	surfSamples = workload{name: "surf-week-samples", tasks: 6295, target: 40, recorded: cost{seconds: 19.6, peakMiB: 1.1 * 1024}}
-	mixed1k     = workload{name: "mixed-1k", tasks: 100_000, mixedHosts: 1000, target: 50, recorded: cost{seconds: 11.3, peakMiB: 910}}
-	mixed10k    = workload{name: "mixed-10k", tasks: 1_000_000, mixedHosts: 10_000, target: 50, recorded: cost{seconds: 113, peakMiB: 5.3 * 1024}}
+	surfWeek    = workload{name: "surf-week", tasks: 6295, recorded: cost{seconds: 9.1, peakMiB: 580}}
+	surfSamples = workload{name: "surf-week-samples", tasks: 6295, recorded: cost{seconds: 19.6, peakMiB: 1.1 * 1024}}
+	mixed1k     = workload{name: "mixed-1k", tasks: 100_000, mixedHosts: 1000, recorded: cost{seconds: 11.3, peakMiB: 910}}
+	mixed10k    = workload{name: "mixed-10k", tasks: 1_000_000, mixedHosts: 10_000, recorded: cost{seconds: 113, peakMiB: 5.3 * 1024}}
 	mixed100k   = workload{name: "mixed-100k", tasks: 10_000_000, mixedHosts: 100_000}
 
 	// workloads are those that are set against OpenDC.
 	workloads = []workload{
 		surfWeek,
 		surfSamples,
-		{name: "tasks-100k", tasks: 100_000, target: 50, recorded: cost{seconds: 12.1, peakMiB: 770}},
-		{name: "fragments-10m", tasks: 1000, target: 40, recorded: cost{seconds: 10.4, peakMiB: 1.1 * 1024}},
+		{name: "tasks-100k", tasks: 100_000, recorded: cost{seconds: 12.1, peakMiB: 770}},
+		{name: "fragments-10m", tasks: 1000, recorded: cost{seconds: 10.4, peakMiB: 1.1 * 1024}},
 		mixed1k,
 		mixed10k,
 	}

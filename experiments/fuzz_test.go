@@ -2,6 +2,7 @@ package experiments_test
 
 import (
 	"context"
+	"math"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/simctl/simctl/internal/table"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/sim/failure/failurefile"
+	"github.com/simctl/simctl/sim/pacefile"
 	"github.com/simctl/simctl/topology/carbon"
 )
 
@@ -61,6 +63,20 @@ func FuzzPrice(f *testing.F) {
 	}, "timestamp,price\n2024-03-01 00:00,0.3\n2024-03-01T01:00:00Z,-0.02\n", "Datetime (UTC);Price (EUR/MWh)\n13/03/2024;-1,5\n")
 }
 
+func FuzzPowerCap(f *testing.F) {
+	fuzzFile(f, func(_ context.Context, path string) error {
+		_, err := carbon.PowerCap.Read(path, table.Options{})
+		return err
+	}, "timestamp,power_cap\n2024-03-01 00:00,5000\n2024-03-01T01:00:00Z,2.5kW\n", "Time;Power cap (kW)\n13/03/2024;1,5\n")
+}
+
+func FuzzPace(f *testing.F) {
+	fuzzFile(f, func(_ context.Context, path string) error {
+		_, err := pacefile.Read(path, "model", []string{"k80", "v100"})
+		return err
+	}, "model,gpus,k80,v100,v100_spread\nResNet,1,0.2,1,\nResNet,4,,,0.6\n", "Model;K80\nBERT;0,5\n")
+}
+
 func FuzzFailures(f *testing.F) {
 	fuzzFile(f, func(_ context.Context, path string) error {
 		_, err := failurefile.Read(path, table.Options{})
@@ -69,7 +85,7 @@ func FuzzFailures(f *testing.F) {
 }
 
 func FuzzQuantities(f *testing.F) {
-	for _, seed := range []string{"1h30m", "2-03:04:05", "64 GB", "2.1GHz", "1.2kW", "3/10m", "a=b|c d=e", "Wed, 13 Mar 2024 14:00:00 GMT"} {
+	for _, seed := range []string{"1h30m", "2-03:04:05", "64 GB", "2.1GHz", "1.2kW", "20 kWh", "3/10m", "a=b|c d=e", "Wed, 13 Mar 2024 14:00:00 GMT"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -89,6 +105,8 @@ func FuzzQuantities(f *testing.F) {
 		within(float64(speed), err, float64(units.MaxMHz))
 		power, err := units.ParseWatts(text)
 		within(float64(power), err, float64(units.MaxWatts))
+		energy, err := units.ParseKWh(text)
+		within(float64(energy), err, math.MaxFloat64)
 		rate, err := units.ParseRate(text)
 		within(float64(rate), err, 1e15)
 		_, _ = label.ParseSelector(text)

@@ -32,7 +32,7 @@ func fullRun(t testing.TB) fixture {
 		Clusters: []topology.Cluster{{Name: "dark"}, {Name: "green", Carbon: topology.ConstantCarbon(50), Price: &topology.Price{PerKWh: []float64{0.4}}, Battery: &topology.Battery{}}},
 		Hosts: []topology.Host{
 			{Name: "a-0", Rack: "a-r0", Spec: &topology.Spec{Capacity: units.Resources{Cores: 500, Memory: 64}, Purchase: bought}},
-			{Name: "b-0", Rack: "b-r0", Cluster: 1, Spec: &topology.Spec{Capacity: units.Resources{Cores: 16000, Memory: 4096, GPUs: 2000}}},
+			{Name: "b-0", Rack: "b-r0", Cluster: 1, Spec: &topology.Spec{Capacity: units.Resources{Cores: 16000, Memory: 4096, GPUs: 2000}, Sleep: &topology.Sleep{}}},
 		},
 	}
 	tasks := []trace.Task{
@@ -46,7 +46,7 @@ func fullRun(t testing.TB) fixture {
 	sample := sim.Sample{
 		Time: 60000, Of: 1, TasksRunning: 1, TasksWaiting: 2, TasksCompleted: 3, HostsUp: 5, HostsActive: 4,
 		Allocated:    units.Resources{Cores: 7500, Memory: 2560, GPUs: 1250},
-		StrandedGPUs: 750, CarbonIntensity: 50, CPUUtilization: 0.25, Power: 120, Joules: 7200, CarbonGrams: 0.1,
+		StrandedGPUs: 750, HostsAsleep: 1, CarbonIntensity: 50, CPUUtilization: 0.25, Power: 120, Joules: 7200, CarbonGrams: 0.1,
 		GridPower: 150, GridJoules: 9000, Cost: -0.001, Price: -0.4, BatteryKWh: 6,
 	}
 	return fixture{
@@ -67,7 +67,7 @@ func fullRun(t testing.TB) fixture {
 				send(s.Attempt, sim.AttemptRecord{Task: &tasks[0], Start: 2500, End: 4000, Attempt: 2, Host: 1, Replicas: 5, Devices: "0,1", Outcome: sim.AttemptPreempted}),
 				send(s.Host, sim.HostRecord{}, sim.HostRecord{
 					Host: 1, Attempts: 4, Failures: 2, Downtime: 300, CPUAllocation: 0.5, CPUUtilization: 0.25,
-					GPUAllocation: 0.125, StolenCoreHours: 1.5, Joules: 7200, CarbonGrams: 0.1,
+					Wakes: 2, Asleep: 900, GPUAllocation: 0.125, StolenCoreHours: 1.5, Joules: 7200, CarbonGrams: 0.1,
 				}),
 				send(s.Outage, sim.OutageRecord{Host: 1, Start: 4000, End: 4300}),
 				send(s.ClusterSample, sim.Sample{Time: 60000}, sample),
@@ -87,6 +87,7 @@ func fullRun(t testing.TB) fixture {
 			Wait:         sim.Waits{Count: 1, Mean: 1.0 / 3, P50: 50, P95: 95, P99: 99, Max: 100},
 			RecordedWait: sim.Waits{Count: 1, Mean: 0.7, P95: 0.95}, SlowdownMean: 2.5,
 			CPUAllocation: 0.1, MemoryAllocation: 0.2, GPUAllocation: 0.3, CPUUtilization: 0.4, GPUAllocationMax: 0.625, StrandedGPUHours: 3.5,
+			Wakes: 2, AsleepHostHours: 0.25,
 			HostsActiveMean: 1.5, HostsActiveMax: 7, BlockedFreeCoreHours: 8, EnergyKWh: 9, IdleHostEnergyKWh: 10, CarbonKg: 11,
 			GridKWh: 20, PeakPower: 21, Cost: -22, BatteryKWh: 23,
 			HostFailures: 12, TaskFailures: 13, Preemptions: 14, LostCoreHours: 15, LostGPUHours: 2.5, Deadlines: 17, DeadlinesMissed: 16,

@@ -21,12 +21,12 @@ func wantRows() map[string][]row {
 		return []row{{
 			"run": "r1", "time_ms": 60000, "timestamp": 1_700_000_060_000, subject: quiet,
 			"tasks_running": 0, "tasks_waiting": 0, "tasks_completed": 0, "hosts_up": 0, "hosts_active": 0,
-			"cores_allocated": 0.0, "memory_allocated_mib": 0, "gpus_allocated": 0.0, "gpus_stranded": 0.0,
+			"cores_allocated": 0.0, "memory_allocated_mib": 0, "gpus_allocated": 0.0, "gpus_stranded": 0.0, "hosts_asleep": 0,
 			"carbon_intensity": nil, "cpu_utilization": 0.0, "power_w": 0.0, "energy_j": 0.0, "carbon_g": nil,
 		}, {
 			"run": "r1", "time_ms": 60000, "timestamp": 1_700_000_060_000, subject: busy,
 			"tasks_running": 1, "tasks_waiting": 2, "tasks_completed": 3, "hosts_up": 5, "hosts_active": 4,
-			"cores_allocated": 7.5, "memory_allocated_mib": 2560, "gpus_allocated": 1.25, "gpus_stranded": 0.75,
+			"cores_allocated": 7.5, "memory_allocated_mib": 2560, "gpus_allocated": 1.25, "gpus_stranded": 0.75, "hosts_asleep": 1,
 			"carbon_intensity": 50.0, "cpu_utilization": 0.25, "power_w": 120.0, "energy_j": 7200.0, "carbon_g": 0.1,
 		}}
 	}
@@ -50,11 +50,11 @@ func wantRows() map[string][]row {
 		"hosts": {{
 			"run": "r1", "host": "a-0", "cluster": "dark", "rack": "a-r0", "cores": 0.5, "memory_mib": 64, "gpus": 0.0,
 			"attempts": 0, "host_failures": 0, "downtime_ms": 0, "cpu_allocation": 0.0, "cpu_utilization": 0.0,
-			"gpu_allocation": nil, "stolen_core_hours": 0.0, "energy_j": 0.0, "carbon_g": nil,
+			"gpu_allocation": nil, "stolen_core_hours": 0.0, "energy_j": 0.0, "carbon_g": nil, "wakes": nil, "asleep_ms": nil,
 		}, {
 			"run": "r1", "host": "b-0", "cluster": "green", "rack": "b-r0", "cores": 16.0, "memory_mib": 4096, "gpus": 2.0,
 			"attempts": 4, "host_failures": 2, "downtime_ms": 300, "cpu_allocation": 0.5, "cpu_utilization": 0.25,
-			"gpu_allocation": 0.125, "stolen_core_hours": 1.5, "energy_j": 7200.0, "carbon_g": 0.1,
+			"gpu_allocation": 0.125, "stolen_core_hours": 1.5, "energy_j": 7200.0, "carbon_g": 0.1, "wakes": 2, "asleep_ms": 900,
 		}},
 		"outages":         {{"run": "r1", "host": "b-0", "start_ms": 4000, "end_ms": 4300}},
 		"cluster_samples": samples("cluster", "dark", "green"),
@@ -82,6 +82,7 @@ func wantRows() map[string][]row {
 			"makespan_s": 0.0, "wait_mean_s": nil, "wait_p50_s": nil, "wait_p95_s": nil, "wait_p99_s": nil, "wait_max_s": nil,
 			"slowdown_mean": nil, "recorded_wait_mean_s": nil, "recorded_wait_p95_s": nil,
 			"cpu_allocation": nil, "memory_allocation": nil, "gpu_allocation": nil, "cpu_utilization": nil, "gpu_allocation_max": nil, "stranded_gpu_hours": nil,
+			"wakes": nil, "asleep_host_hours": nil,
 			"hosts_active_mean": nil, "hosts_active_max": 0, "blocked_free_core_hours": 0.0,
 			"energy_kwh": 0.0, "idle_host_energy_kwh": 0.0, "carbon_kg": nil,
 			"purchase_cost": nil, "embodied_kg": nil, "total_cost": nil, "total_carbon_kg": nil,
@@ -91,6 +92,7 @@ func wantRows() map[string][]row {
 			"makespan_s": 51.5, "wait_mean_s": 1.0 / 3, "wait_p50_s": 50.0, "wait_p95_s": 95.0, "wait_p99_s": 99.0, "wait_max_s": 100.0,
 			"slowdown_mean": 2.5, "recorded_wait_mean_s": 0.7, "recorded_wait_p95_s": 0.95,
 			"cpu_allocation": 0.1, "memory_allocation": 0.2, "gpu_allocation": 0.3, "cpu_utilization": 0.4, "gpu_allocation_max": 0.625, "stranded_gpu_hours": 3.5,
+			"wakes": 2, "asleep_host_hours": 0.25,
 			"hosts_active_mean": 1.5, "hosts_active_max": 7, "blocked_free_core_hours": 8.0,
 			"energy_kwh": 9.0, "idle_host_energy_kwh": 10.0, "carbon_kg": 11.0,
 			"purchase_cost": nil, "embodied_kg": 2.0, "total_cost": nil, "total_carbon_kg": 13.0,
