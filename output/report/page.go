@@ -22,7 +22,8 @@ type page struct {
 	Tiles        []tile
 	Sections     []section // an empty one is left out
 	Settings     string
-	Runs         []*page // of a sweep: those that are shown in full
+	Runs         []*page // of a sweep
+	Brief        bool    // it is of a run in a sweep, without plots, and shows only when it is asked for
 }
 
 // A tile is a headline figure.
@@ -42,11 +43,12 @@ type section struct {
 // A figure is a plot, or if it has no SVG, a caption that says why not.
 type figure struct {
 	Title, Caption string
-	SVG            template.HTML
+	SVG, PhoneSVG  template.HTML
+	Readings       string // what to show on hover and on focus
 }
 
 func drawn(title, caption string, c *chart.Chart) figure {
-	return figure{title, caption, template.HTML(c.SVG())}
+	return figure{title, caption, template.HTML(c.SVG()), template.HTML(c.PhoneSVG()), c.Readings()}
 }
 
 type table struct {

@@ -31,7 +31,7 @@
     ])),
     plots: all(document, "figure:has(svg)").filter(shown).map((figure) => ({
       title: figure.querySelector("h3").textContent,
-      texts: all(figure, "svg text").map((text) => text.textContent),
+      texts: all(all(figure, "svg").find((svg) => svg.checkVisibility()), "text").map((text) => text.textContent),
       ...measure(figure.querySelector("svg")),
     })),
   };

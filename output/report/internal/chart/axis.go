@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -19,12 +20,42 @@ type Axis struct {
 	Min, Max float64
 	Ticks    []Tick // by default, round numbers
 	Zero     bool   // it includes zero
+	Floor    bool   // it stops at zero, though a bar may reach below
 	Whole    bool   // it counts, and so has no ticks between whole numbers
 	Rows     bool   // it lists things, from the top down
 }
 
-// apply sets up an axis of about this length, on a side of the chart that has this much room.
-func (a Axis) apply(to *plot.Axis, length, room vg.Length) {
+// apply sets up an axis of about this length. Its label, and each tick's, may take so much room.
+func (a Axis) apply(to *plot.Axis, length, room, tickRoom vg.Length) {
+	a.divide(to, min(max(float64(length)/36, 5), 9), room, tickRoom)
+}
+
+// applyAcross is apply for a level axis, whose ticks' labels could run into each other.
+// It takes longer steps between round numbers. Of given ticks, the first ones stay.
+func (a Axis) applyAcross(to *plot.Axis, length, room vg.Length) {
+	marks := *to
+	for steps := min(max(float64(length)/36, 5), 9); ; steps-- {
+		*to = marks
+		a.divide(to, steps, room, 90)
+		all, size := to.Tick.Marker.Ticks(to.Min, to.Max), to.Tick.Label.Font.Size
+		var apart plot.ConstantTicks
+		for _, tick := range all {
+			if !slices.ContainsFunc(apart, func(other Tick) bool {
+				between := length * vg.Length(math.Abs(tick.Value-other.Value)/(to.Max-to.Min))
+				return between < (widthOf(tick.Label, size)+widthOf(other.Label, size))/2+6
+			}) {
+				apart = append(apart, tick)
+			}
+		}
+		if len(apart) == len(all) || a.Ticks != nil || steps < 4 {
+			to.Tick.Marker = apart
+			return
+		}
+	}
+}
+
+// divide sets up an axis with at most about so many steps.
+func (a Axis) divide(to *plot.Axis, steps float64, room, tickRoom vg.Length) {
 	to.Label.Text = fit(a.Label, to.Label.TextStyle.Font.Size, room-10)
 	if a.Rows {
 		to.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
@@ -33,7 +64,7 @@ func (a Axis) apply(to *plot.Axis, length, room vg.Length) {
 	if !fixed {
 		a.cover(to.Min, to.Max)
 	}
-	step := roundStep((a.Max - a.Min) / min(max(float64(length)/36, 5), 9))
+	step := roundStep((a.Max - a.Min) / steps)
 	if a.Whole {
 		step = max(step, 1)
 	}
@@ -41,8 +72,12 @@ func (a Axis) apply(to *plot.Axis, length, room vg.Length) {
 		a.Min, a.Max = step*math.Floor(a.Min/step+1e-6), step*math.Ceil(a.Max/step-1e-6)
 	}
 	var ticks plot.ConstantTicks
+	var labels []string
 	for _, tick := range a.Ticks {
-		ticks = append(ticks, Tick{Value: tick.Value, Label: fit(tick.Label, to.Tick.Label.Font.Size, 90)})
+		labels = append(labels, tick.Label)
+	}
+	for i, label := range fitAll(labels, to.Tick.Label.Font.Size, tickRoom) {
+		ticks = append(ticks, Tick{Value: a.Ticks[i].Value, Label: label})
 	}
 	for i := math.Ceil(a.Min/step - 1e-6); a.Ticks == nil && i <= a.Max/step+1e-6; i++ {
 		ticks = append(ticks, Tick{Value: i * step, Label: tickLabel(i*step, step)})
@@ -54,6 +89,9 @@ func (a Axis) apply(to *plot.Axis, length, room vg.Length) {
 func (a *Axis) cover(low, high float64) {
 	if low > high {
 		low, high = 0, 0
+	}
+	if a.Floor {
+		low = max(low, 0)
 	}
 	if a.Zero {
 		low, high = min(low, 0), max(high, 0)

@@ -3,13 +3,9 @@ package chart
 
 import (
 	"image/color"
-	"strings"
-	"unicode"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
@@ -21,8 +17,21 @@ const (
 	Narrow = 245
 )
 
-// The least room beside a Wide chart's data, so that time axes line up down the page.
-const leftMargin, rightMargin = 58, 10
+// phone is the width at which a point is 4/3 pixels on a screen of 390, as it is in print.
+const phone = 270
+
+const rightMargin = 10
+
+// leftMargin is the least room beside the data, so that time axes line up down the page.
+func leftMargin(width vg.Length) vg.Length {
+	switch width {
+	case Wide:
+		return 58
+	case phone:
+		return 42
+	}
+	return 0
+}
 
 // A Chart is a plot under its key. Set its axes, add marks from back to front, and take its SVG.
 type Chart struct {
@@ -30,6 +39,8 @@ type Chart struct {
 	x, y          Axis
 	width, height vg.Length // without the key
 	key           []entry
+	tracks        []track
+	notes         []reading
 }
 
 // New returns an empty chart of this size, in points.
@@ -38,6 +49,7 @@ func New(width, height float64, x, y Axis) *Chart {
 	c.plot.BackgroundColor = nil
 	for _, a := range []*plot.Axis{&c.plot.X, &c.plot.Y} {
 		a.Label.TextStyle.Font, a.Tick.Label.Font = sans(9), sans(8)
+		a.Label.TextStyle.Handler, a.Tick.Label.Handler = anyScript, anyScript
 		a.Label.Padding, a.Padding, a.Tick.Length = 4, 0, 3
 	}
 	grid := plotter.NewGrid()
@@ -52,44 +64,46 @@ func New(width, height float64, x, y Axis) *Chart {
 	return c
 }
 
-func sans(size vg.Length) font.Font {
-	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
-}
-
-func smallText(size vg.Length, ink color.Color) text.Style {
-	return text.Style{Color: ink, Font: sans(size), YAlign: draw.YCenter, Handler: plot.DefaultTextHandler}
-}
-
 // SVG draws the chart. It is an svg element, with all text escaped.
-func (c *Chart) SVG() string {
-	c.x.apply(&c.plot.X, c.width-leftMargin, c.width)
-	c.y.apply(&c.plot.Y, c.height, c.height)
-	places, keyHeight := c.layOutKey()
-	svg := &sheet{Canvas: vgsvg.New(c.width, c.height+keyHeight+4)}
+func (c *Chart) SVG() string { return c.draw(c.width) }
+
+// PhoneSVG lays a Wide chart out again across a phone, where SVG's text would shrink too far. It is empty for a Narrow one.
+func (c *Chart) PhoneSVG() string {
+	if c.width <= phone {
+		return ""
+	}
+	return c.draw(phone)
+}
+
+func (c *Chart) draw(width vg.Length) string {
+	p := *c.plot // Its axes keep the marks' range, for the next drawing.
+	left := leftMargin(width)
+	c.y.apply(&p.Y, c.height, c.height, min(90, width/2.7))
+	area := draw.Canvas{Rectangle: vg.Rectangle{Min: vg.Point{X: 2, Y: 2}, Max: vg.Point{X: width - rightMargin, Y: c.height - 2}}}
+	p.X.Tick.Marker = plot.ConstantTicks{}
+	length := area.Max.X - max(left, p.DataCanvas(area).Min.X)
+	p.X = c.plot.X
+	c.x.applyAcross(&p.X, length, width)
+
+	key, keyHeight := c.layOutKey(width)
+	svg := &sheet{Canvas: vgsvg.New(width, c.height+keyHeight+4), coarse: width != c.width}
 	whole := draw.New(svg)
 	whole.SetColor(color.White)
 	whole.Fill(whole.Path())
-	area := draw.Crop(whole, 2, -rightMargin, 2, -keyHeight-6)
-	if data := c.plot.DataCanvas(area); c.width == Wide {
-		area.Min.X += max(0, leftMargin-data.Min.X)
+	area.Canvas = svg
+	if data := p.DataCanvas(area); c.width == Wide {
+		area.Min.X += max(0, left-data.Min.X)
 		area.Max.X += area.Max.X - data.Max.X
 	}
-	c.plot.Draw(area)
-	c.drawKey(whole, places)
-	return svg.element()
+	p.Draw(area)
+	drawKey(whole, key)
+	return svg.element(p.DataCanvas(area).Rectangle, c.edges(&p))
 }
 
-// fit makes a user's text one line that XML can hold, and cuts out its middle if it is too wide.
-func fit(label string, size, width vg.Length) string {
-	runes := []rune(strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return ' '
-		}
-		return r
-	}, label))
-	label, style := strings.Join(strings.Fields(string(runes)), " "), smallText(size, color.Black) // SVG joins spaces too.
-	for keep := min(len(runes)/2, 60); keep > 0 && style.Width(label) > width; keep-- {
-		label = string(runes[:keep]) + "…" + string(runes[len(runes)-keep+1:])
+// edges returns the values at the data's left, right, top and bottom.
+func (c *Chart) edges(p *plot.Plot) [4]float64 {
+	if c.y.Rows {
+		return [4]float64{p.X.Min, p.X.Max, p.Y.Min, p.Y.Max}
 	}
-	return label
+	return [4]float64{p.X.Min, p.X.Max, p.Y.Max, p.Y.Min}
 }

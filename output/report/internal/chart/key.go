@@ -15,42 +15,49 @@ type entry struct {
 	label  string
 	width  vg.Length // of the sample
 	sample plot.Thumbnailer
+	at     vg.Point // from the chart's top left corner
 }
 
 // explain adds an entry to the key, unless it has no label.
 func (c *Chart) explain(label string, width vg.Length, sample plot.Thumbnailer) {
 	if label != "" {
-		c.key = append(c.key, entry{fit(label, keyFont, 200), width, sample})
+		c.key = append(c.key, entry{label: label, width: width, sample: sample})
 	}
 }
 
 // Heading adds words to the key, such as what the entries after them are values of.
 func (c *Chart) Heading(words string) { c.explain(words, 0, nil) }
 
-// layOutKey returns where each entry starts, from the chart's top left corner.
-func (c *Chart) layOutKey() (places []vg.Point, height vg.Length) {
+// layOutKey returns the entries with their places, and with labels that fit.
+func (c *Chart) layOutKey(across vg.Length) (key []entry, height vg.Length) {
 	left := vg.Length(4)
-	if c.width == Wide {
-		left = leftMargin
+	if across == Wide {
+		left = leftMargin(Wide)
 	}
-	x := c.width
-	for _, e := range c.key {
-		width := e.width + 3 + smallText(keyFont, color.Black).Width(e.label)
-		if x+width > c.width {
+	labels := make([]string, len(c.key))
+	for i, e := range c.key {
+		labels[i] = e.label
+	}
+	labels = fitAll(labels, keyFont, across-left-22)
+	x := across
+	for i, e := range c.key {
+		width := e.width + 3 + widthOf(labels[i], keyFont)
+		if x+width > across {
 			x, height = left, height+keyLine
 		}
-		places = append(places, vg.Point{X: x, Y: keyLine/2 - height})
+		e.label, e.at = labels[i], vg.Point{X: x, Y: keyLine/2 - height}
+		key = append(key, e)
 		x += width + 3
 		if e.sample != nil {
 			x += 7
 		}
 	}
-	return places, height
+	return key, height
 }
 
-func (c *Chart) drawKey(canvas draw.Canvas, places []vg.Point) {
-	for i, e := range c.key {
-		x, y := places[i].X, canvas.Max.Y+places[i].Y-2
+func drawKey(canvas draw.Canvas, key []entry) {
+	for _, e := range key {
+		x, y := e.at.X, canvas.Max.Y+e.at.Y-2
 		if e.sample != nil {
 			box := vg.Rectangle{Min: vg.Point{X: x, Y: y - 3.5}, Max: vg.Point{X: x + e.width, Y: y + 3.5}}
 			e.sample.Thumbnail(&draw.Canvas{Canvas: canvas.Canvas, Rectangle: box})

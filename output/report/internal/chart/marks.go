@@ -19,6 +19,7 @@ func (c *Chart) Line(label string, s Style, points []XY) {
 		c.plot.Add(line)
 	}
 	c.explain(label, 16, line)
+	c.follow(label, points, nil)
 }
 
 // Band fills the space between two lines.
@@ -26,6 +27,9 @@ func (c *Chart) Band(label string, s Style, low, high []XY) {
 	outline := slices.Concat(high, low)
 	slices.Reverse(outline[len(high):])
 	c.fill(label, s, []plotter.XYs{outline})
+	if s.Color.A == 0xff && len(low) > 0 { // A faint band is the range of a line.
+		c.follow(label, high, low)
+	}
 }
 
 // A Box is a rectangle, in the axes' units.
