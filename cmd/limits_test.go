@@ -60,6 +60,9 @@ var excesses = []excess{
 	{limit: "MaxIntensity", set: "topology.clusters.carbon=1000001", want: "at most 1000000"},
 	{limit: "MaxIntensity in a file", set: "topology.clusters.carbon=c.csv", file: "c.csv", content: literal("timestamp,carbon_intensity\n2024-03-01,1000001\n"),
 		want: "from 0 to 1000000"},
+	{limit: "MaxEnergy", set: "topology.clusters.battery={capacity: 1000000001kWh, charge_power: 1kW, policy: carbon}", want: "past the limit of 1e+09kWh"},
+	{limit: "MaxPrice", set: "topology.clusters.price=1000001", want: "1000000"},
+	{limit: "MaxPace", set: hostsKey + ".pace=10001", want: "at most 10000"},
 
 	{limit: "MaxTasks", set: "workload={generate: {tasks: 100000001}}", want: "at most 100000000"},
 	{limit: "MaxTasks by rate", set: "workload={generate: {rate: 1/s, span: 100000001s}}", want: "past the limit of 100000000"},
@@ -185,7 +188,10 @@ func TestTheManualStatesTheLimits(t *testing.T) {
 		"Values that `size` chooses among":     {units.MaxSizes},
 		"Rows in a run's table of samples":     {units.MaxSampleRows},
 		"Failures":                             {units.MaxOutages, units.MaxFailingHosts},
-		"Rows in a carbon or failure file":     {units.MaxSeriesRows},
+		"A pace":                               {units.MaxPace},
+
+		"A battery's capacity, the price of a kWh": {float64(units.MaxEnergy), units.MaxPrice},
+		"Rows in a carbon, price or failure file":  {units.MaxSeriesRows},
 
 		"A YAML file, or a JSON file of OpenDC's":             {units.MaxSettingsBytes / mib, units.MaxDepth, units.MaxKey, units.MaxValues, units.MaxSettingsText / mib},
 		"An experiment of OpenDC's":                           {units.MaxImports, units.MaxOpenDCGroups},

@@ -35,6 +35,7 @@ var shared = []struct {
 	note    string
 }{
 	{"Power models", new(spec.Power), "A model's name, or a map of `model` and its options. [The model](../model.md#usage-energy-and-carbon) has the formulas."},
+	{"Battery policies", new(spec.BatteryPolicy), "A policy's name, or a map of `name` and its options. [Batteries](../power.md#batteries) has the rules."},
 	{"Distributions", new(spec.Distribution[float64]), "A map of `distribution` and its options, whose values are written like the quantity that is drawn.\n" +
 		"[Failures](../experiments.md#failures) and [generated workloads](../workloads.md#generating) each have a short form, and further bounds."},
 }
