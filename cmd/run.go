@@ -50,7 +50,7 @@ func newRun(registry *scheduler.Registry) *cobra.Command {
 	flags.StringVar(&f.shard, "shard", "", "do only part `I/N` of the runs, with I from 0, and write no summary")
 	flags.BoolVar(&f.Force, "force", false, "repeat runs that are done")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
-	flags.BoolVar(&f.quiet, "quiet", false, "print no progress, and no summary unless --json asks for it")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress, and no summary unless --json asks for it")
 	flags.BoolVar(&f.Audit, "audit", false, "check each placement against a plain scan, and the invariants (slow; repeats runs that are done)")
 	flags.StringVar(&f.cpuProfile, "cpuprofile", "", "write a profile of the processor's time to `FILE`, for go tool pprof")
 	flags.StringVar(&f.memProfile, "memprofile", "", "write a profile of allocations to `FILE`, for go tool pprof")

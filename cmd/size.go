@@ -48,7 +48,7 @@ func newSize(registry *scheduler.Registry) *cobra.Command {
 	addSetFlag(command, &f.sets)
 	flags.IntVar(&f.Jobs, "jobs", 0, "simulate `N` runs at once (default: one for each core)")
 	flags.BoolVar(&f.json, "json", false, "print the answer as JSON")
-	flags.BoolVar(&f.quiet, "quiet", false, "print no progress, and no answer unless --json asks for it")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress, and no answer unless --json asks for it")
 	_ = command.MarkFlagDirname("out") // It fails only for a flag that does not exist.
 	return command
 }
