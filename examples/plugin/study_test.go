@@ -9,7 +9,8 @@ import (
 
 func TestTheStudysPoliciesDiffer(t *testing.T) {
 	out := t.TempDir()
-	run(t, "run", "../study/experiment.yaml", "--out", out)
+	run(t, "run", "../study/experiment.yaml", "--out", out, "--set",
+		"sweep.scheduler.placement={Mem: Mem, BestFit: BestFit, AvoidFailed: {weighers: [{name: AvoidFailed, window: 4h, multiplier: 2}, Ram]}}")
 	rows := parquettest.ReadFile(t, filepath.Join(out, "summary.parquet")).Rows
 	waits, interrupted := map[any]bool{}, map[any]int64{}
 	for _, row := range rows {

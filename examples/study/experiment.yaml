@@ -1,7 +1,6 @@
-# Does it pay to avoid hosts that failed recently? docs/studies.md goes through this study.
-#
-#   go run ./examples/plugin run examples/study/experiment.yaml
-#   go run ./examples/plugin compare examples/study/results/study --baseline scheduler.placement=Mem
+# Some hosts fail in bursts. Does it pay to pack tasks, or to take those hosts last? docs/studies.md goes through this study.
+#   simctl run examples/study/experiment.yaml
+#   simctl compare examples/study/results/study --baseline placement=Mem
 name: study
 topology:
   clusters:
@@ -28,8 +27,4 @@ output:
   warmup: 12h
 seeds: 10
 sweep:
-  scheduler.placement:
-    Mem: Mem
-    BestFit: BestFit
-    AvoidFailed:
-      weighers: [{name: AvoidFailed, window: 4h, multiplier: 2}, Ram]
+  scheduler.placement: [Mem, BestFit, FirstFit]    # FirstFit takes the flaky hosts last, since they are listed last
