@@ -10,6 +10,7 @@ import (
 	"github.com/simctl/simctl/experiments"
 	"github.com/simctl/simctl/experiments/search"
 	"github.com/simctl/simctl/internal/format"
+	"github.com/simctl/simctl/internal/portable"
 	"github.com/simctl/simctl/internal/waits"
 	"github.com/simctl/simctl/output/compare"
 )
@@ -47,7 +48,7 @@ func (s *sized) noteAccuracy(a *search.Answer) []string {
 	if accuracy == nil {
 		why := "no task completes"
 		if s.NoPresent != nil {
-			why = format.OneLine(s.NoPresent.Error())
+			why = format.OneLine(portable.Text(s.NoPresent.Error(), filepath.Dir(s.Path))) // The folder keeps this note.
 		}
 		return []string{fmt.Sprintf("The error against the recorded waits is NOT KNOWN until the experiment gives %s its real value (%s).", s.setting(), why)}
 	}

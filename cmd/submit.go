@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -147,7 +148,14 @@ func (f *submitFlags) jobs(path string, experiment *experiments.Experiment, sbat
 		}
 		return dir + string(filepath.Separator) + path
 	}
-	run := []string{executable, "run", absolute(path), "--out", absolute(experiment.Out)}
+	// The jobs print these paths into the results folder, which may be published.
+	local := func(path string) string {
+		if below, ok := strings.CutPrefix(absolute(path), dir+string(filepath.Separator)); ok {
+			return "./" + below
+		}
+		return path
+	}
+	run := []string{executable, "run", local(path), "--out", local(experiment.Out)}
 	for _, setting := range f.sets {
 		run = append(run, "--set", setting)
 	}

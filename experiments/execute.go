@@ -71,6 +71,7 @@ func (e *Experiment) Execute(ctx context.Context, options Options) (_ []Result, 
 			results = append(results, Result{Run: run, Record: outcome.Record, Reused: outcome.Reused, Err: outcome.Err})
 		}
 	}
+	e.spellAsGiven(results)
 	if x.Shard.Count > 0 {
 		return results, failures(results)
 	}
@@ -237,6 +238,7 @@ func (x *execution) simulate(ctx context.Context, run *Run, advance func(share f
 		Summary:       output.Summarize(&config, summary),
 		Warnings:      slices.Concat(built.Warnings, x.experiment.unused, built.Missed(summary.End), summary.Warnings), // A run that is reused reads no input.
 	}
+	x.experiment.makePortable(record)
 	return record, writer.StartCommit(record), nil
 }
 
@@ -251,11 +253,7 @@ func (x *execution) writeSummary(results []Result) error {
 			rows[i].Record, _ = x.folder.Done(run.ID, x.program)
 		}
 	}
-	source, err := x.experiment.source()
-	if err != nil {
-		return err
-	}
-	if err := x.folder.WriteSource(source); err != nil {
+	if err := x.folder.WriteSource(x.experiment.source()); err != nil {
 		return err
 	}
 	return x.folder.WriteSummary(x.experiment.Axes, rows)

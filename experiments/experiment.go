@@ -32,12 +32,13 @@ type Experiment struct {
 	Runs     []*Run
 	Warnings []string // about the settings, and the inputs that have been read
 
-	path     string
-	sets     []string
-	registry *scheduler.Registry
-	sweep    *sweep.Sweep
-	files    *config.Library
-	unused   []string // the warnings about settings that the inputs leave with no effect
+	path      string
+	sets      []string
+	overrides []settings.Edit // one for each of sets
+	registry  *scheduler.Registry
+	sweep     *sweep.Sweep
+	files     *config.Library
+	unused    []string // the warnings about settings that the inputs leave with no effect
 }
 
 // Load reads the experiment file at path and every file that it names, and checks
@@ -78,16 +79,17 @@ func (l *Loader) Plan(ctx context.Context, path string, sets ...string) (*Experi
 		if err != nil {
 			return nil, err
 		}
-		e := &Experiment{path: path, sets: sets, registry: l.Registry, files: &l.files, Warnings: warnings}
-		return e, e.plan(ctx, root, overrides)
+		e := &Experiment{path: path, sets: sets, overrides: overrides, registry: l.Registry, files: &l.files, Warnings: warnings}
+		return e, e.plan(ctx, root)
 	})
 }
 
 // plan lists the runs of a tree of settings.
-func (e *Experiment) plan(ctx context.Context, root *settings.Node, overrides []settings.Edit) (err error) {
-	if e.sweep, err = sweep.New(root, overrides); err != nil {
+func (e *Experiment) plan(ctx context.Context, root *settings.Node) (err error) {
+	if e.sweep, err = sweep.New(root, e.overrides); err != nil {
 		return err
 	}
+	e.sweep.ShortenPaths(filepath.Dir(e.path))
 	e.sweep.FindUnits(e.registry)
 	e.Axes = e.sweep.Axes
 	seeds := e.sweep.Seeds

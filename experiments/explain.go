@@ -1,12 +1,10 @@
 package experiments
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -82,45 +80,6 @@ func listRuns(axes []output.Axis, rows []output.Row) (text string) {
 	return text
 }
 
-// recall plans the experiment that a folder came from, and returns the run of a record.
-func recall(ctx context.Context, out string, record *output.Record, registry *scheduler.Registry) (*Run, error) {
-	source, err := output.ReadSource(out)
-	if err != nil {
-		return nil, err
-	}
-	// A study may have been moved or copied whole. If not, its files are where they were.
-	follow := func(path string) string {
-		if relative, err := filepath.Rel(source.Out, path); err == nil && exists(filepath.Join(out, relative)) {
-			return filepath.Join(out, relative)
-		}
-		return path
-	}
-	loader := Loader{Registry: registry, dir: follow(source.WorkDir)}
-	e, err := loader.Plan(ctx, follow(source.Experiment), source.Sets...)
-	if err != nil {
-		if ctx.Err() == nil {
-			err = input.Place{File: out}.Errorf("run %s cannot be replayed, since its inputs have changed or gone: %w", record.Run, err)
-		}
-		return nil, err
-	}
-	if i := slices.IndexFunc(e.Runs, func(r *Run) bool { return r.ID == record.Run }); i >= 0 {
-		return e.Runs[i], nil
-	}
-	changed := "the settings in " + e.path + ", or in a file that it names, have"
-	for _, in := range record.Inputs {
-		if digest, err := loader.files.Digest(follow(in.Path)); err == nil && digest != in.Digest {
-			changed = follow(in.Path) + " has"
-		}
-	}
-	return nil, input.Place{File: out}.Errorf("%s changed since run %s, so a replay would tell another story; "+
-		"undo the change, or run the experiment again", changed, record.Run)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 func findTask(tr *trace.Trace, id string) (int, error) {
 	if i := slices.IndexFunc(tr.Tasks, func(t trace.Task) bool { return t.ID == id }); i >= 0 {
 		return i, nil
@@ -141,12 +100,4 @@ func checkReplay(out string, record *output.Record, replayed output.Metrics) err
 		}
 	}
 	return nil
-}
-
-// source returns what recall needs.
-func (e *Experiment) source() (output.Source, error) {
-	path, pathErr := filepath.Abs(e.path)
-	out, outErr := filepath.Abs(e.Out)
-	dir, dirErr := os.Getwd()
-	return output.Source{Experiment: path, Sets: e.sets, WorkDir: dir, Out: out}, cmp.Or(pathErr, outErr, dirErr)
 }

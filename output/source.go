@@ -11,15 +11,16 @@ import (
 )
 
 // A Source is the command that last wrote a folder's summary. It lets a run be simulated again.
+// Its paths are relative to the folder, but older folders have absolute ones.
 type Source struct {
 	Experiment string   `json:"experiment"`
 	Sets       []string `json:"set,omitempty"`
-	WorkDir    string   `json:"working_directory"` // which paths in Sets are relative to
-	// Out is where the folder was then, so that one which has moved with its experiment can find that.
+	WorkDir    string   `json:"working_directory,omitempty"` // where Sets were given, if that matters
+	// Out is the folder itself, as the other paths would name it.
 	Out string `json:"out"`
 }
 
-// WriteSource records the folder's source, whose paths must be absolute.
+// WriteSource records the folder's source.
 func (f *Folder) WriteSource(s Source) error { return f.store.WriteJSON(store.SourceFile, s) }
 
 // ReadSource returns what WriteSource was given. It takes no lock.

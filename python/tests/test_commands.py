@@ -36,6 +36,17 @@ def test_a_file_takes_settings_and_keeps_its_tables_when_the_next_run_moves_them
     assert simctl.load(second.path).summary.expired.item() == 1
 
 
+def test_results_hold_no_absolute_path_and_move_with_their_inputs(one_core, tmp_path):
+    trace = one_core.pop("workload").assign(gpu_num=1)
+    with pytest.warns(simctl.SimctlWarning):
+        results = simctl.run({**one_core, "sweep": {"workload": [trace]}}, out=tmp_path / "study" / "out")
+    simctl.report(results)
+    assert str(tmp_path) not in results.summary.workload.item()
+    assert not [file for file in results.path.rglob("*") if file.is_file() and bytes(tmp_path) in file.read_bytes()]
+    (tmp_path / "study").rename(tmp_path / "moved")
+    assert simctl.explain(tmp_path / "moved" / "out", "Long")["wait_ms"] == 90_000
+
+
 def test_a_sweep_has_its_settings_as_columns(one_core):
     results = simctl.run({**one_core, "sweep": {"scheduler.queue": ["fifo", "shortest"]}})
     assert results.tasks.groupby("scheduler.queue").wait_ms.sum().to_dict() == {"fifo": 220_000, "shortest": 175_000}

@@ -94,6 +94,9 @@ func existingPath(n *Node) (Path, error) {
 	if n.Kind != Scalar || n.Text == "" {
 		return Path{}, n.mismatch("a path")
 	}
+	if n.isPath != nil {
+		n.isPath.Store(true)
+	}
 	name := filepath.FromSlash(n.Text)
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(n.Dir, name)

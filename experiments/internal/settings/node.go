@@ -12,6 +12,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/simctl/simctl/internal/input"
@@ -40,6 +41,8 @@ type Node struct {
 	Place input.Place
 	// Dir is the folder that a path in this node is relative to.
 	Dir string
+
+	isPath *atomic.Bool // of a value from the command line: whether it has been read as a path
 }
 
 // Get returns the value of a Map's key, or nil if it is absent or null.
@@ -69,14 +72,22 @@ func (n *Node) With(key string, value *Node) *Node {
 
 // String spells n on one line, for people.
 func (n *Node) String() string {
+	return n.flow(func(text string) string { return text }, func(n *Node) string { return n.Text })
+}
+
+// flow spells n in YAML's flow style, with the text of each Scalar, and with keys and texts quoted.
+func (n *Node) flow(quote func(string) string, text func(*Node) string) string {
+	if n.Kind == Scalar {
+		return quote(text(n))
+	}
 	items := make([]string, len(n.Items))
 	for i, item := range n.Items {
-		if items[i] = item.String(); n.Kind == Map {
-			items[i] = n.Keys[i] + ": " + items[i]
+		if items[i] = item.flow(quote, text); n.Kind == Map {
+			items[i] = quote(n.Keys[i]) + ": " + items[i]
 		}
 	}
 	inner := strings.Join(items, ", ")
-	return [...]string{Null: "null", Scalar: n.Text, List: "[" + inner + "]", Map: "{" + inner + "}"}[n.Kind]
+	return [...]string{Null: "null", List: "[" + inner + "]", Map: "{" + inner + "}"}[n.Kind]
 }
 
 // placeOf locates a Map's key, or if that is absent, where it would go.

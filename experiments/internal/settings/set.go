@@ -1,7 +1,9 @@
 package settings
 
 import (
+	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/simctl/simctl/internal/input"
 )
@@ -47,8 +49,23 @@ func ParseEdits(assignments []string, dir string) ([]Edit, error) {
 	return edits, nil
 }
 
+// Respell returns the assignment that ParseEdits made the edit from, with each single value passed
+// through change, which is told whether the value has been read as a path.
+func (e Edit) Respell(assignment string, change func(text string, isPath bool) string) string {
+	changed := false
+	value := e.Value.flow(strconv.Quote, func(n *Node) string {
+		text := change(n.Text, n.isPath.Load())
+		changed = changed || text != n.Text
+		return text
+	})
+	if !changed {
+		return assignment
+	}
+	return e.Key + "=" + value
+}
+
 func fromFlag(n *Node, key input.Place, dir string) *Node {
-	moved := &Node{Kind: n.Kind, Text: n.Text, Keys: n.Keys, Place: key, Dir: dir}
+	moved := &Node{Kind: n.Kind, Text: n.Text, Keys: n.Keys, Place: key, Dir: dir, isPath: new(atomic.Bool)}
 	if n.Place.Field != "" {
 		moved.Place.Field = join(key.Field, n.Place.Field)
 	}

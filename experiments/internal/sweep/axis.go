@@ -142,12 +142,17 @@ func (a *axis) checkLabels() error {
 	return nil
 }
 
-// replace gives the axis a range, a list or one value. A label stands for its value.
-func (a *axis) replace(n *settings.Node) error {
-	old, labels := a.points, make([]string, len(a.points))
-	for i, p := range old {
+func (a *axis) labels() []string {
+	labels := make([]string, len(a.points))
+	for i, p := range a.points {
 		labels[i] = p.Label
 	}
+	return labels
+}
+
+// replace gives the axis a range, a list or one value. A label stands for its value.
+func (a *axis) replace(n *settings.Node) error {
+	old, labels := a.points, a.labels()
 	a.points, a.place = nil, n.Place
 	if n.IsRange() && !a.bundle {
 		return a.readRange(n)

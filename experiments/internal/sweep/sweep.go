@@ -8,6 +8,7 @@ import (
 
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/experiments/internal/spec"
+	"github.com/simctl/simctl/internal/portable"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/output"
 	"github.com/simctl/simctl/scheduler"
@@ -153,6 +154,15 @@ func (s *Sweep) spellOut(edit settings.Edit) []string {
 		return nil
 	}
 	return s.locate(edit.Key + "." + n.Keys[0]).Path
+}
+
+// ShortenPaths spells the absolute paths in labels as seen from the folder dir, since labels go into the results.
+func (s *Sweep) ShortenPaths(dir string) {
+	for _, a := range s.axes {
+		for i, label := range portable.Labels(a.labels(), dir) {
+			a.points[i].Label = label
+		}
+	}
 }
 
 func (s *Sweep) points(combination int) []*point {
