@@ -24,15 +24,14 @@ func TestTutorial(t *testing.T) {
 	r.follow(t, blocksOf(t, "docs/tutorial.md"))
 }
 
-// goInCheckout stands in for go. It builds in the checkout, but runs and installs in the reader's
-// folder, so that no results land in the checkout and the user's own simctl is not replaced.
+// goInCheckout stands in for go. It builds in the checkout, but installs in the reader's
+// folder, so that the user's own simctl is not replaced.
 // It leaves out the profile-guided optimisation, which takes minutes and changes no result.
 //
 // The one command that it does not run is go test ./..., of which this test is a part: it would never end.
 const goInCheckout = `
 go() {
 	case $* in
-	'run ./'*) command go -C "$CHECKOUT" build -pgo=off -o "$PWD/built" "$2" && ./built "${@:3}" ;;
 	'install ./'*) GOBIN=$PWD/bin command go -C "$CHECKOUT" install -pgo=off "${@:2}" ;;
 	'test ./...') ;;
 	*) echo "the test cannot run: go $*" && return 1 ;;
@@ -45,6 +44,11 @@ func TestReadme(t *testing.T) {
 	testenv.Program(t, "go")
 	r.prelude, r.env = goInCheckout, []string{"CHECKOUT=" + testenv.Root("."), "PYTHONPATH=" + testenv.Root("python/src"), "PYTHONDONTWRITEBYTECODE=1"}
 	r.copyFirstExample(t)
+	for _, dir := range []string{"examples/gpu", "examples/slurm/site"} {
+		if err := os.CopyFS(filepath.Join(r.dir, dir), os.DirFS(testenv.Root(dir))); err != nil {
+			t.Fatal(err)
+		}
+	}
 	r.follow(t, blocksOf(t, "README.md"))
 }
 
