@@ -14,6 +14,9 @@ type deepCase struct {
 	settings     []string
 }
 
+// quadratic is the case whose time grows with the square of the cluster, and which is not run on a larger one.
+const quadratic = "`guarantees`"
+
 var deepCases = []deepCase{
 	{"`easy`, tasks that all differ", "backfill-many-shapes", 20, 20_000, nil},
 	{"`greedy`, the same", "backfill-many-shapes", 20, 20_000, []string{"scheduler.backfill=greedy"}},
@@ -21,9 +24,12 @@ var deepCases = []deepCase{
 	{"`fairshare` and `easy`, 500 tenants", "fairshare-easy", 50, 40_000, nil},
 	{"The same with `depth: 100`", "fairshare-easy", 50, 40_000, []string{"scheduler.backfill.depth=100"}},
 	{"`priority`, `greedy` and preemption", "priority-greedy-preemption", 500, 40_000, nil},
-	{"`guarantees`", "tenant-queues", 500, 20_000, nil},
+	{quadratic, "tenant-queues", 500, 20_000, nil},
 	{"`drf`", "tenant-queues", 500, 20_000, []string{"scheduler.queue=drf"}},
 	{"`pools`", "tenant-queues", 500, 20_000, []string{"scheduler.queue=pools"}},
+	{"`srtf`, on GPUs", "gpus", 50, 3000, []string{"scheduler.queue=srtf"}},
+	{"`las`, the same", "gpus", 50, 3000, []string{"scheduler.queue=las"}},
+	{"`FGD`, the same", "gpus", 50, 3000, []string{"scheduler=FGD"}},
 }
 
 // deepQueues sets each case's processor time against fifo's on the same input, and against its own at ten times the size.
@@ -40,14 +46,21 @@ func (b *bench) deepQueues() (table, error) {
 		}
 		longer := own.with(fmt.Sprint("workload.generate.tasks=", 10*c.tasks))
 		longer.tasks *= 10
-		large, err := b.medians(1, longer, longer.with(fmt.Sprint("topology.clusters.0.hosts.0.count=", 10*c.hosts)))
+		jobs := []job{longer, longer.with(fmt.Sprint("topology.clusters.0.hosts.0.count=", 10*c.hosts))}
+		if c.name == quadratic {
+			jobs = jobs[:1]
+		}
+		large, err := b.medians(1, jobs...)
 		if err != nil {
 			return t, err
 		}
 		times := func(a, b float64) string { return fmt.Sprintf("%.1f", a/b) }
 		base := costs[0].processor
-		t.add(c.name, fmt.Sprint(c.hosts), fmt.Sprint(c.tasks), seconds(base), times(base, max(costs[1].processor, least)),
-			times(large[0].processor, base), times(large[1].processor, base))
+		growth := [2]string{1: "not run"}
+		for i, spent := range large {
+			growth[i] = times(spent.processor, base)
+		}
+		t.add(c.name, fmt.Sprint(c.hosts), fmt.Sprint(c.tasks), seconds(base), times(base, max(costs[1].processor, least)), growth[0], growth[1])
 	}
 	return t, nil
 }

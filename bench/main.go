@@ -27,6 +27,9 @@ type section struct {
 	usual   bool // it runs when nothing is named
 }
 
+// guideSection makes a file, and has no figures for the manual.
+const guideSection = "pgo"
+
 var sections = []section{
 	{"workloads", (*bench).againstOpenDC, true},
 	{"floors", (*bench).floors, true},
@@ -38,7 +41,7 @@ var sections = []section{
 	{"deep-queues", (*bench).deepQueues, true},
 	{"sweeps", (*bench).sweeps, false},
 	{"report", (*bench).reports, false},
-	{"pgo", (*bench).refreshGuide, false},
+	{guideSection, (*bench).refreshGuide, false},
 	{"features", (*bench).features, false},
 	{"gangs", (*bench).gangs, false},
 	{"slurm", (*bench).slurm, false},
@@ -62,7 +65,7 @@ func main() {
 	flag.StringVar(&b.shared, "shared", filepath.Join("..", "shared"), "the `folder` of public traces and reference experiments")
 	flag.StringVar(&b.openDC, "opendc", "", "a `program` that runs the OpenDC experiment given as its argument (default: use recorded figures)")
 	flag.StringVar(&b.manual, "write", "", "also put each table in its place in this `page`, such as docs/speed.md")
-	flag.Func("presets", "the `names` of the presets to time and audit, with commas (default: all)", func(names string) error {
+	flag.Func("presets", "the `names` of the presets to time and audit, with commas (default: all but those for GPUs)", func(names string) error {
 		b.presetNames = strings.Split(names, ",")
 		return nil
 	})
@@ -108,7 +111,7 @@ func (b *bench) report(s section) error {
 		return err
 	}
 	fmt.Printf("\n## %s (%.0f s)\n\n%s", s.name, time.Since(began).Seconds(), t)
-	if b.manual == "" {
+	if b.manual == "" || s.name == guideSection {
 		return nil
 	}
 	page, err := os.ReadFile(b.manual)

@@ -19,10 +19,14 @@ var conditions = []struct {
 	{"Failures", []string{"failures={mtbf: 7d, mttr: 1h}"}},
 }
 
+// gpuPresets score every host for every task, and the mixed workload has no GPUs for them to pack.
+var gpuPresets = []string{"FGD", "GpuBestFit", "GpuPacking", "GpuClustering", "DotProduct"}
+
 // chosenPresets returns the presets to run, Mem first.
 func (b *bench) chosenPresets() (names []string, err error) {
 	if names = slices.Clone(b.presetNames); names == nil {
 		err = b.probe(&names, "presets")
+		names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(gpuPresets, name) })
 	}
 	return slices.Insert(slices.DeleteFunc(names, func(name string) bool { return name == "Mem" }), 0, "Mem"), err
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	siteNodes, siteCores = 1000, 32
-	siteUsers, siteJobs  = 300, 200_000
+	siteUsers, siteJobs  = 300, 20_000
 	siteLoad             = 1.05
 )
 

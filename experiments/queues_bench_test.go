@@ -38,24 +38,6 @@ func BenchmarkQueuesAt120Percent(b *testing.B) {
 	}
 }
 
-// Every task differs, and half as much again is asked of the GPUs as they can do.
-func BenchmarkSuspendingQueues(b *testing.B) {
-	for _, queue := range []string{"srtf", "las"} {
-		for _, hosts := range []int{50, 500} {
-			b.Run(fmt.Sprint(queue, "/", hosts), func(b *testing.B) {
-				benchmarkExperiment(b, fmt.Sprintf(`
-topology: {clusters: {hosts: {name: h, count: %d, cores: 64, memory: 256GiB, gpus: 8}}}
-workload:
-  generate:
-    {tasks: %d, load: 1.5, cores: [2, 4, 8, 16], memory: {distribution: uniform, min: 1GiB, max: 64GiB}, gpus: [1, 1, 2, 4, 8],
-     replicas: {values: [1, 2, 4], weights: [6, 2, 1]}, duration: {distribution: lognormal, median: 30m, sigma: 1}}
-scheduler: {queue: %s}
-output: {tables: []}`, hosts, 60*hosts, queue))
-			})
-		}
-	}
-}
-
 func benchmarkExperiment(b *testing.B, experiment string) {
 	path := filepath.Join(b.TempDir(), "experiment.yaml")
 	if err := os.WriteFile(path, []byte(experiment), 0o600); err != nil {
