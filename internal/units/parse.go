@@ -64,18 +64,26 @@ var watts = map[string]float64{"": 1, "w": 1, "watt": 1, "watts": 1, "kw": 1e3}
 
 // ParseWatts reads a power such as "180W" or "1.2kW". A bare number is watts.
 func ParseWatts(text string) (Watts, error) {
-	n, err := parseScaled(text, watts, "a power such as 180W or 1.2kW")
+	scale := watts
+	if strings.HasSuffix(strings.TrimSpace(text), "MW") { // in capitals only, since mW is a milliwatt
+		scale = map[string]float64{"mw": 1e6}
+	}
+	n, err := parseScaled(text, scale, "a power such as 180W or 1.2kW")
 	if n > float64(MaxWatts) {
 		return 0, fmt.Errorf("%s is past the limit of %gW", text, MaxWatts)
 	}
 	return Watts(snap(n)), err
 }
 
-var kilowattHours = map[string]float64{"": 1, "wh": 1e-3, "kwh": 1, "mwh": 1e3}
+var kilowattHours = map[string]float64{"": 1, "wh": 1e-3, "kwh": 1}
 
 // ParseKWh reads an energy such as "320kWh" or "1.5MWh". A bare number is kWh.
 func ParseKWh(text string) (KWh, error) {
-	n, err := parseScaled(text, kilowattHours, "an energy such as 320kWh or 1.5MWh")
+	scale := kilowattHours
+	if strings.HasSuffix(strings.TrimSpace(text), "MWh") { // spelt just so, since mWh is a milliwatt-hour
+		scale = map[string]float64{"mwh": 1e3}
+	}
+	n, err := parseScaled(text, scale, "an energy such as 320kWh or 1.5MWh")
 	if n > float64(MaxEnergy) {
 		return 0, fmt.Errorf("%s is past the limit of %gkWh", text, MaxEnergy)
 	}

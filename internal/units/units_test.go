@@ -26,3 +26,16 @@ func TestMemoryAndRounding(t *testing.T) {
 		t.Error("rounds the wrong way")
 	}
 }
+
+func TestMegaIsNotMilli(t *testing.T) {
+	for text, want := range map[string]Watts{"1MW": 1e6, " 0.25 MW ": 250e3, "2KW": 2000, "1mW": -1, "1mw": -1, "1kMW": -1, "MW": -1} {
+		if got, err := ParseWatts(text); (err != nil) != (want < 0) || err == nil && got != want {
+			t.Errorf("%s: got %g, %v", text, got, err)
+		}
+	}
+	for text, want := range map[string]KWh{"1.5MWh": 1500, "500 Wh": 0.5, "2KWH": 2, "1mWh": -1, "1mwh": -1} {
+		if got, err := ParseKWh(text); (err != nil) != (want < 0) || err == nil && got != want {
+			t.Errorf("%s: got %g, %v", text, got, err)
+		}
+	}
+}

@@ -86,6 +86,9 @@ func (f *File) readSamples(signal Signal, o table.Options) ([]sample, error) {
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
+	if signal.Noun == PowerCap.Noun && strings.Contains(intensity.Name(), "mW") { // Headers are matched in any letter case.
+		return nil, input.Place{File: f.Source}.Errorf("the column %q is in milliwatts, want W, kW or MW", intensity.Name())
+	}
 	f.unitless = at.Assume(table.TimeUnits["ms"])
 	var (
 		times table.Timeline

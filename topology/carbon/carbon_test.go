@@ -20,3 +20,13 @@ func TestRowsAreSortedAndMustAgree(t *testing.T) {
 		t.Error("two values for one time are accepted")
 	}
 }
+
+func TestUnitsOfAPowerCap(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for header, want := range map[string]float64{"power_cap": 2, "power_cap (kW)": 2e3, "Power cap [MW]": 2e6, "power_cap_mw": 2e6, "power_cap (mW)": -1} {
+		_ = os.WriteFile("cap", []byte("timestamp,"+header+"\n2024-01-01,2\n"), 0o600)
+		if got, err := PowerCap.Read("cap", table.Options{}); (err != nil) != (want < 0) || err == nil && got.Intensity[0] != want {
+			t.Errorf("%s: got %v, %v", header, got, err)
+		}
+	}
+}

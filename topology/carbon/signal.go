@@ -16,7 +16,7 @@ type Signal struct {
 var (
 	Intensity = Signal{"carbon", "g/kWh", table.Field{Name: "carbon_intensity", Units: table.CarbonUnits}, 0, units.MaxIntensity}
 	Price     = Signal{"price", "a kWh", table.Field{Name: "price", Foreign: []string{"Day-ahead Price"}, Units: table.PriceUnits}, -units.MaxPrice, units.MaxPrice}
-	PowerCap  = Signal{"power cap", "W", table.Field{Name: "power_cap", Units: table.PowerUnits}, 0, float64(units.MaxWatts)}
+	PowerCap  = Signal{"power cap", "W", table.Field{Name: "power_cap", Units: table.Units{"w": 1, "watts": 1, "kw": 1e3, "mw": 1e6}}, 0, float64(units.MaxWatts)}
 )
 
 // Fields returns the columns of a file of the signal.
