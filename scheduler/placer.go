@@ -3,11 +3,7 @@ package scheduler
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"math/rand/v2"
-	"slices"
-
-	"github.com/simctl/simctl/internal/random"
 )
 
 // A search finds the best hosts for a replica. All give the same answer as scan.
@@ -51,106 +47,6 @@ type placer struct {
 	found   []*HostView
 	spare   spareHost
 	guesses rand.PCG // apart from the request's stream, which a filter may restart
-}
-
-func newPlacer(setup *Setup, plugins *instances) *placer {
-	placement := setup.Policy.Placement
-	p := &placer{subsetSize: max(1, placement.SubsetSize), random: placement.Random, audit: setup.Audit}
-
-	ratios, keepsApart := Ratios{Cores: 1, Memory: 1, GPUs: 1}, false
-	for _, choice := range placement.Filters {
-		filter := instance[Filter](plugins, choice)
-		p.watch(filter)
-		if o, ok := filter.(Overcommitter); ok {
-			o.Overcommit(&ratios)
-			continue
-		}
-		p.filters = append(p.filters, namedFilter{filter, choice.Plugin.Name})
-		if _, ok := filter.(Separator); ok && setup.Ungrouped {
-			keepsApart = true
-		} else {
-			p.filtered = true
-		}
-	}
-	if p.calendar.windows = setup.Policy.Windows; len(p.calendar.windows) > 0 {
-		p.filters, p.filtered = append(p.filters, namedFilter{&p.calendar, "reservations"}), true
-	}
-	p.listsFilters = len(p.filters) > 0
-	p.fleet = newFleet(setup.Topology, ratios)
-	p.addCapper(setup)
-	if p.dormitory = newDormitory(setup.Topology); setup.judging && p.capper == nil {
-		p.dormitory = nil
-	} else if p.calendar.dormitory = p.dormitory; p.dormitory != nil {
-		p.filters = append(p.filters, namedFilter{p.dormitory, "sleep"})
-	}
-	var terms []term
-	for _, t := range placement.Weighers {
-		weigher := instance[Weigher](plugins, t.Weigher)
-		if _, batch := weigher.(BatchWeigher); batch && setup.judging {
-			continue
-		}
-		p.watch(weigher)
-		if p.chooser == nil {
-			p.chooser, _ = weigher.(DeviceChooser)
-		}
-		p.listed = append(p.listed, term{weigher, t})
-		if t.Multiplier != 0 && !p.random {
-			terms = append(terms, term{weigher, t})
-		}
-	}
-
-	for _, t := range p.listed {
-		if learner, ok := t.weigher.(Learner); ok {
-			outset := Outset{p.hosts, setup.Requests, random.Seed(setup.Seed).Name("outset").Stream()}
-			if outset.Requests == nil {
-				outset.Requests = func(func(Resources, *Selector) bool) {}
-			}
-			learner.Learn(&outset)
-		}
-	}
-	if placement.RandomDevice {
-		p.chooser = anyFittingDevice{}
-	}
-	if len(terms) > 1 {
-		classes, _ := classesOf(p.hosts)
-		terms = slices.DeleteFunc(terms, func(t term) bool { return t.isVoid(classes) })
-	}
-	if len(terms) == 1 {
-		// Of a lone term only the sign matters. Scaling and multiplying could but round
-		// close values into a tie, which a sorted view would not see.
-		terms[0].Unscaled, terms[0].Multiplier = true, math.Copysign(1, terms[0].Multiplier)
-	}
-
-	p.plain = &scan{hosts: p.hosts, terms: terms}
-	p.search, p.smallest = fastestSearch(p.plain, setup.Smallest), setup.Smallest
-	if p.dormitory != nil {
-		p.search = p.dormitory.divide(p.search, p)
-	}
-	p.byRoom, _ = p.search.(*sortedView)
-	p.byShape = !p.filtered && !p.random && p.subsetSize == 1 && p.chooser == nil && p.search != p.plain
-	p.request = Request{filters: p.filters, keepsApart: keepsApart, seed: random.Seed(setup.Seed).Name("placement")}
-	p.addGatherer(setup)
-	p.request.pace = setup.Driver.Pace
-	p.byShape = p.byShape && (p.request.pace == nil || p.byRoom != nil) // A bound may depend on the task's pace.
-	p.request.stream = rand.New(&p.request.source)
-	return p
-}
-
-// fastestSearch returns the quickest search that the weighers allow.
-func fastestSearch(plain *scan, smallest Resources) search {
-	switch len(plain.terms) {
-	case 0:
-		return newSortedView(plain.hosts, smallest, func(*HostView) float64 { return 0 })
-	case 1:
-		t := plain.terms[0]
-		if keyed, ok := t.weigher.(Keyed); ok {
-			return newSortedView(plain.hosts, smallest, func(h *HostView) float64 { return t.Multiplier * t.finite(keyed.Key(h), h) })
-		}
-	}
-	if bounded := newBoundedSearch(plain, smallest); bounded != nil {
-		return bounded
-	}
-	return plain
 }
 
 // watch has a plug-in told of changes to hosts, if it cares.
