@@ -141,8 +141,11 @@ func (d *dormitory) placeAgain(p *placer, now Time, t *Task, among HostSet) bool
 	return p.place(now, t, among)
 }
 
-// State returns the host's condition. One that is asleep or waking is Up and has room, but a task there starts late.
-func (h *HostView) State() topology.State { return h.state }
+// Asleep reports whether the host sleeps. It is Up all the same and has room, but a task there starts late.
+func (h *HostView) Asleep() bool { return h.state == topology.Asleep }
+
+// Waking reports whether the host has begun to wake, and is not yet awake.
+func (h *HostView) Waking() bool { return h.state == topology.Waking }
 
 // Delay returns how long a task that the plan has placed will wait for its hosts to wake. To its queue
 // it runs from the commit on, and Expected includes the delay.

@@ -64,8 +64,11 @@ func (r *run) addSleep(driver *scheduler.Driver) {
 }
 
 func (s *sleep) HostChanged(_ units.Time, h *scheduler.HostView, change scheduler.Change) {
-	if change.Kind == scheduler.Failed || change.Kind == scheduler.Restarted {
-		s.book(int32(h.Index()), h.State())
+	switch change.Kind {
+	case scheduler.Failed:
+		s.book(int32(h.Index()), topology.Down)
+	case scheduler.Restarted:
+		s.book(int32(h.Index()), topology.Up)
 	}
 	s.note(int32(h.Index()))
 }
@@ -111,10 +114,10 @@ func (s *sleep) wake(host int32) {
 func (s *sleep) claim(placed *scheduler.Task) {
 	start := s.now
 	for h := range placed.Hosts() {
-		if h.State() == topology.Asleep {
+		if h.Asleep() {
 			s.wake(int32(h.Index()))
 		}
-		if h.State() == topology.Waking {
+		if h.Waking() {
 			start = max(start, s.sleepers[h.Index()].entered+h.Sleep.Wake)
 		}
 	}

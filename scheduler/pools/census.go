@@ -6,7 +6,6 @@ import (
 
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/scheduler/internal/hosttree"
-	"github.com/simctl/simctl/topology"
 )
 
 // A census says which pool each host was in when they were last counted.
@@ -24,8 +23,16 @@ type census struct {
 	sleepReorders bool
 }
 
-// readiest ranks a host by how soon it could work.
-var readiest = [...]float64{topology.Up: 0, topology.Waking: -1, topology.Asleep: -2}
+// readiness is the higher, the sooner a host could work.
+func readiness(h host) float64 {
+	switch {
+	case h.Asleep():
+		return -2
+	case h.Waking():
+		return -1
+	}
+	return 0
+}
 
 type member struct {
 	available bool
@@ -60,7 +67,7 @@ func (s *hostPools) count() {
 			now = member{owner: tasks[0].Tenant}
 		}
 		shared := now.available && len(tasks) > 0
-		file(s.free, h, now.available && !shared, readiest[h.State()], h.Room())
+		file(s.free, h, now.available && !shared, readiness(h), h.Room())
 		file(s.open, h, shared && len(tasks) < s.slots, 0, h.Room())
 		file(s.yielding, h, shared && s.yields(h), -float64(len(tasks)), h.Capacity)
 		if before := &s.members[h.Index()]; *before != now {

@@ -10,7 +10,6 @@ import (
 	"github.com/simctl/simctl/internal/label"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/scheduler/slurm/internal/priority"
-	"github.com/simctl/simctl/topology"
 )
 
 // weightLabel is the hosts' label for Slurm's Weight.
@@ -138,7 +137,14 @@ func (c *cluster) addView(hosts []scheduler.HostView, preempts func(*priority.Cl
 // read takes in the present state of a host.
 func (c *cluster) read(h *scheduler.HostView) {
 	c.up.put(h.Index(), h.Up())
-	c.nodes[h.Index()].sleep = [...]uint8{topology.Waking: 1, topology.Asleep: 2}[h.State()]
+	switch n := &c.nodes[h.Index()]; {
+	case h.Asleep():
+		n.sleep = 2
+	case h.Waking():
+		n.sleep = 1
+	default:
+		n.sleep = 0
+	}
 	for _, v := range c.views {
 		v.read(h)
 	}
