@@ -14,7 +14,7 @@ import (
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/sim/failure/failurefile"
 	"github.com/simctl/simctl/sim/pacefile"
-	"github.com/simctl/simctl/topology/carbon"
+	"github.com/simctl/simctl/topology/signalfile"
 )
 
 // fuzzFile demands that any file is read, or refused as bad input.
@@ -51,21 +51,21 @@ sweep: {topology.clusters.hosts.a.count: {from: 1, to: 3, step: 1}, mode: {x: {u
 
 func FuzzCarbon(f *testing.F) {
 	fuzzFile(f, func(_ context.Context, path string) error {
-		_, err := carbon.Read(path, table.Options{})
+		_, err := signalfile.Carbon.Read(path, table.Options{})
 		return err
 	}, "timestamp,carbon_intensity\n2024-03-01 00:00,300\n2024-03-01T01:00:00Z,310.5\n", "Timestamp;Carbon intensity\n13/03/2024;1,5\n")
 }
 
 func FuzzPrice(f *testing.F) {
 	fuzzFile(f, func(_ context.Context, path string) error {
-		_, err := carbon.Price.Read(path, table.Options{})
+		_, err := signalfile.Price.Read(path, table.Options{})
 		return err
 	}, "timestamp,price\n2024-03-01 00:00,0.3\n2024-03-01T01:00:00Z,-0.02\n", "Datetime (UTC);Price (EUR/MWh)\n13/03/2024;-1,5\n")
 }
 
 func FuzzPowerCap(f *testing.F) {
 	fuzzFile(f, func(_ context.Context, path string) error {
-		_, err := carbon.PowerCap.Read(path, table.Options{})
+		_, err := signalfile.PowerCap.Read(path, table.Options{})
 		return err
 	}, "timestamp,power_cap\n2024-03-01 00:00,5000\n2024-03-01T01:00:00Z,2.5kW\n", "Time;Power cap (kW)\n13/03/2024;1,5\n")
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/simctl/simctl/internal/table"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/sim/failure/failurefile"
-	"github.com/simctl/simctl/topology/carbon"
+	"github.com/simctl/simctl/topology/signalfile"
 	"github.com/simctl/simctl/trace"
 	"github.com/simctl/simctl/trace/tracefile"
 )
@@ -22,7 +22,7 @@ import (
 // name it. It is safe for concurrent use.
 type Library struct {
 	traces   memo[*tracefile.Loaded]
-	carbon   memo[*carbon.File]
+	signals  memo[*signalfile.File]
 	failures memo[*failurefile.File]
 	digests  memo[string]
 	parts    memo[[]string]
@@ -58,14 +58,9 @@ func (l *Library) Trace(path string, options tracefile.Options) (*tracefile.Load
 	return l.traces.get(key, func(string) (*tracefile.Loaded, error) { return tracefile.Read(path, options) })
 }
 
-// Carbon returns a carbon trace.
-func (l *Library) Carbon(path string, options table.Options) (*carbon.File, error) {
-	return l.Signal(carbon.Intensity, path, options)
-}
-
 // Signal returns the trace of one of a grid's signals.
-func (l *Library) Signal(s carbon.Signal, path string, options table.Options) (*carbon.File, error) {
-	return l.carbon.get(s.Noun+tableKey(path, options), func(string) (*carbon.File, error) { return s.Read(path, options) })
+func (l *Library) Signal(s signalfile.Signal, path string, options table.Options) (*signalfile.File, error) {
+	return l.signals.get(s.Noun+tableKey(path, options), func(string) (*signalfile.File, error) { return s.Read(path, options) })
 }
 
 // Failures returns a failure trace or a log of outages.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/simctl/simctl/internal/table"
 	"github.com/simctl/simctl/internal/units"
-	"github.com/simctl/simctl/topology/carbon"
+	"github.com/simctl/simctl/topology/signalfile"
 	"github.com/simctl/simctl/trace/tracefile"
 )
 
@@ -62,7 +62,7 @@ func (t *translator) holdCarbon() {
 	for _, setting := range t.carbon {
 		value, seen := held[setting.Text]
 		if !seen {
-			if c, err := carbon.Read(t.opened(setting), table.Options{}); err == nil && len(c.UnixMilli) > 0 { // The loader reports a fault.
+			if c, err := signalfile.Carbon.Read(t.opened(setting), table.Options{}); err == nil && len(c.UnixMilli) > 0 { // The loader reports a fault.
 				switch last := len(c.UnixMilli) - 1; {
 				case !slices.ContainsFunc(t.stretches, func(s stretch) bool { return s.first < c.UnixMilli[last] }):
 					value = strconv.FormatFloat(c.Intensity[last], 'g', -1, 64)

@@ -9,7 +9,7 @@ import (
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim"
 	"github.com/simctl/simctl/sim/failure/failurefile"
-	"github.com/simctl/simctl/topology/carbon"
+	"github.com/simctl/simctl/topology/signalfile"
 	"github.com/simctl/simctl/trace"
 	"github.com/simctl/simctl/trace/tracefile"
 )
@@ -17,8 +17,7 @@ import (
 // Files reads the files that settings name. What it returns may be shared among runs.
 type Files interface {
 	Trace(path string, options tracefile.Options) (*tracefile.Loaded, error)
-	Carbon(path string, options table.Options) (*carbon.File, error)
-	Signal(s carbon.Signal, path string, options table.Options) (*carbon.File, error)
+	Signal(s signalfile.Signal, path string, options table.Options) (*signalfile.File, error)
 	Failures(path string, options table.Options) (*failurefile.File, error)
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/topology"
-	"github.com/simctl/simctl/topology/carbon"
+	"github.com/simctl/simctl/topology/signalfile"
 )
 
 // PowerCap is one of a constant and a trace.
@@ -36,7 +36,7 @@ func (c *PowerCap) Complete(d *settings.Decoder) error {
 	if c.Has("constant") == c.Has("path") {
 		return c.Place().Errorf("want either a constant such as 50kW or the path of a trace")
 	}
-	return c.check(d, c.Source, "path", carbon.PowerCap.Fields())
+	return c.check(d, c.Source, "path", signalfile.PowerCap.Fields())
 }
 
 // varies reports whether the cap, which may be nil, depends on the time.
@@ -50,7 +50,7 @@ func (c *PowerCap) build(files Files, clock clock) (*topology.PowerCap, []string
 	case c.Constant != nil:
 		return &topology.PowerCap{Watts: []float64{float64(*c.Constant)}}, nil, nil
 	}
-	file, err := files.Signal(carbon.PowerCap, c.Path.Name, c.options("power_cap", clock.dates))
+	file, err := files.Signal(signalfile.PowerCap, c.Path.Name, c.options("power_cap", clock.dates))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/topology"
-	"github.com/simctl/simctl/topology/carbon"
+	"github.com/simctl/simctl/topology/signalfile"
 )
 
 // Price is one of a constant, a daily tariff and a trace.
@@ -47,7 +47,7 @@ func (p *Price) Complete(d *settings.Decoder) error {
 		return p.Place().Errorf("want one of a constant for a kWh, a daily tariff and the path of a trace")
 	}
 	if !p.Has("daily") {
-		return p.check(d, p.Source, "path", carbon.Price.Fields())
+		return p.check(d, p.Source, "path", signalfile.Price.Fields())
 	}
 	if len(p.Daily) == 0 {
 		return p.At("daily").Errorf("the tariff is empty; want prices by time of day, as {07:00: 0.3, 23:00: 0.1}")
@@ -64,7 +64,7 @@ func (p *Price) Complete(d *settings.Decoder) error {
 		spelled[at.Format(timeOfDay)] = p.Daily[text]
 	}
 	p.Daily = spelled
-	return p.check(d, p.Source, "path", carbon.Price.Fields(), "timezone")
+	return p.check(d, p.Source, "path", signalfile.Price.Fields(), "timezone")
 }
 
 const timeOfDay = "15:04"
@@ -82,7 +82,7 @@ func (p *Price) build(files Files, clock clock) (*topology.Price, []string, erro
 	case p.Daily != nil:
 		return p.tariff(clock)
 	}
-	file, err := files.Signal(carbon.Price, p.Path.Name, p.options("price", clock.dates))
+	file, err := files.Signal(signalfile.Price, p.Path.Name, p.options("price", clock.dates))
 	if err != nil {
 		return nil, nil, err
 	}

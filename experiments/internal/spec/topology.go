@@ -8,7 +8,7 @@ import (
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/topology"
-	"github.com/simctl/simctl/topology/carbon"
+	"github.com/simctl/simctl/topology/signalfile"
 )
 
 // Topology is the whole of a topology file.
@@ -57,7 +57,7 @@ func (c *Carbon) Complete(d *settings.Decoder) error {
 	if c.Has("intensity") == c.Has("path") {
 		return c.Place().Errorf("want either a constant in g/kWh or the path of a trace")
 	}
-	return c.check(d, c.Source, "path", carbon.Fields())
+	return c.check(d, c.Source, "path", signalfile.Carbon.Fields())
 }
 
 // Complete checks that names are unique, and the hosts' number before any is made.
@@ -162,7 +162,7 @@ func (t *Topology) readSignals(built *topology.Topology, files Files, clock cloc
 		if !c.hasCarbonTrace() {
 			continue
 		}
-		file, err := files.Carbon(c.Carbon.Path.Name, c.Carbon.options("carbon", clock.dates))
+		file, err := files.Signal(signalfile.Carbon, c.Carbon.Path.Name, c.Carbon.options("carbon", clock.dates))
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-package carbon
+package signalfile
 
 import (
 	"fmt"
@@ -13,10 +13,10 @@ func TestRowsAreSortedAndMustAgree(t *testing.T) {
 	const text = "timestamp;carbon_intensity\n1970-01-01 01:00;2,5\n1970-01-01;7\n1970-01-01;"
 	_ = os.WriteFile("good", []byte(text+"7"), 0o600)
 	_ = os.WriteFile("bad", []byte(text+"8"), 0o600)
-	if got, err := Read("good", table.Options{}); err != nil || fmt.Sprint(got.Carbon) != "&{good [0 3600000] [7 2.5]}" {
+	if got, err := Carbon.Read("good", table.Options{}); err != nil || fmt.Sprint(got.Carbon) != "&{good [0 3600000] [7 2.5]}" {
 		t.Error(got, err)
 	}
-	if _, err := Read("bad", table.Options{}); err == nil {
+	if _, err := Carbon.Read("bad", table.Options{}); err == nil {
 		t.Error("two values for one time are accepted")
 	}
 }

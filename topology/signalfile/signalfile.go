@@ -1,7 +1,7 @@
-// Package carbon reads traces of a grid's carbon intensity, and of its other signals.
+// Package signalfile reads the traces of a grid: its carbon value, its price and its power cap.
 //
 // This package is not part of the compatibility promise.
-package carbon
+package signalfile
 
 import (
 	"cmp"
@@ -16,9 +16,6 @@ import (
 )
 
 var timeField = table.Field{Name: "timestamp", Foreign: []string{"Datetime (UTC)", "point_time"}, Units: table.TimeUnits}
-
-// Fields returns the columns of a carbon file.
-func Fields() []table.Field { return Intensity.Fields() }
 
 // A File is the trace of a signal, and what was doubtful in it.
 type File struct {
@@ -45,17 +42,14 @@ func (f *File) For(origin time.Time) *topology.Carbon {
 
 type sample struct {
 	unixMilli int64
-	intensity float64
+	value     float64
 	place     input.Place
 }
 
-// Read loads a carbon file.
-func Read(path string, o table.Options) (*File, error) { return Intensity.Read(path, o) }
-
 // Read loads a CSV or Parquet file. Its rows may be in any order.
 func (s Signal) Read(path string, o table.Options) (*File, error) {
-	c := &File{Carbon: &topology.Carbon{Source: path}}
-	samples, err := c.readSamples(s, o)
+	f := &File{Carbon: &topology.Carbon{Source: path}}
+	samples, err := f.readSamples(s, o)
 	if err != nil {
 		return nil, err
 	}
@@ -65,13 +59,13 @@ func (s Signal) Read(path string, o table.Options) (*File, error) {
 	slices.SortStableFunc(samples, func(a, b sample) int { return cmp.Compare(a.unixMilli, b.unixMilli) })
 	for i, row := range samples {
 		if i == 0 || row.unixMilli != samples[i-1].unixMilli {
-			c.UnixMilli, c.Intensity = append(c.UnixMilli, row.unixMilli), append(c.Intensity, row.intensity)
-		} else if other := samples[i-1]; row.intensity != other.intensity {
+			f.UnixMilli, f.Intensity = append(f.UnixMilli, row.unixMilli), append(f.Intensity, row.value)
+		} else if other := samples[i-1]; row.value != other.value {
 			return nil, row.place.Errorf("gives %g %s for the same time as %s, which gives %g; keep one, or add the times' zones",
-				row.intensity, s.Unit, other.place, other.intensity)
+				row.value, s.Unit, other.place, other.value)
 		}
 	}
-	return c, nil
+	return f, nil
 }
 
 func (f *File) readSamples(signal Signal, o table.Options) ([]sample, error) {
@@ -81,13 +75,13 @@ func (f *File) readSamples(signal Signal, o table.Options) ([]sample, error) {
 		return nil, err
 	}
 	defer r.Close()
-	at, intensity := r.Need(timeField), r.Need(signal.Field)
+	at, value := r.Need(timeField), r.Need(signal.Field)
 	samples := make([]sample, 0, r.Limit(units.MaxSeriesRows, "for a "+signal.Noun+" trace"))
 	if r.Err() != nil {
 		return nil, r.Err()
 	}
-	if signal.Noun == PowerCap.Noun && strings.Contains(intensity.Name(), "mW") { // Headers are matched in any letter case.
-		return nil, input.Place{File: f.Source}.Errorf("the column %q is in milliwatts, want W, kW or MW", intensity.Name())
+	if signal.Noun == PowerCap.Noun && strings.Contains(value.Name(), "mW") { // Headers are matched in any letter case.
+		return nil, input.Place{File: f.Source}.Errorf("the column %q is in milliwatts, want W, kW or MW", value.Name())
 	}
 	f.unitless = at.Assume(table.TimeUnits["ms"])
 	var (
@@ -96,10 +90,10 @@ func (f *File) readSamples(signal Signal, o table.Options) ([]sample, error) {
 		gap   input.Place // the first
 	)
 	for r.Next() {
-		if moment := times.Read(at); !intensity.Empty() {
-			samples = append(samples, sample{moment.Milli, intensity.ScaledBetween(signal.Least, signal.Most), r.Place()})
+		if moment := times.Read(at); !value.Empty() {
+			samples = append(samples, sample{moment.Milli, value.ScaledBetween(signal.Least, signal.Most), r.Place()})
 		} else if gaps++; gaps == 1 {
-			gap = intensity.Place()
+			gap = value.Place()
 		}
 	}
 	f.unitless = f.unitless && !times.Calendar()
@@ -114,9 +108,9 @@ func (f *File) readSamples(signal Signal, o table.Options) ([]sample, error) {
 	if zone := r.LocalZone(); zone != nil && zone != time.UTC && o.Dates.Zone == nil {
 		warn(file, "its times name no zone, and are read in the workload's; to be sure, add under %s timezone: %s or timezone: UTC", o.Section, zone)
 	}
-	wattTime := strings.Contains(input.Fold(intensity.Name()), "moer") || input.Fold(at.Name()) == "pointtime"
-	if signal.Noun == Intensity.Noun && intensity.Assume(1) && wattTime {
-		warn(file, "%q is read as g/kWh, but WattTime gives lb/MWh; if it is theirs, add under %s units: {carbon_intensity: lb/MWh}", intensity.Name(), o.Section)
+	wattTime := strings.Contains(input.Fold(value.Name()), "moer") || input.Fold(at.Name()) == "pointtime"
+	if signal.Noun == Carbon.Noun && value.Assume(1) && wattTime {
+		warn(file, "%q is read as g/kWh, but WattTime gives lb/MWh; if it is theirs, add under %s units: {carbon_intensity: lb/MWh}", value.Name(), o.Section)
 	}
 	return samples, r.Err()
 }

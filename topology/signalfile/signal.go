@@ -1,4 +1,4 @@
-package carbon
+package signalfile
 
 import (
 	"github.com/simctl/simctl/internal/table"
@@ -14,9 +14,9 @@ type Signal struct {
 
 // The signals.
 var (
-	Intensity = Signal{"carbon", "g/kWh", table.Field{Name: "carbon_intensity", Units: table.CarbonUnits}, 0, units.MaxIntensity}
-	Price     = Signal{"price", "a kWh", table.Field{Name: "price", Foreign: []string{"Day-ahead Price"}, Units: table.PriceUnits}, -units.MaxPrice, units.MaxPrice}
-	PowerCap  = Signal{"power cap", "W", table.Field{Name: "power_cap", Units: table.Units{"w": 1, "watts": 1, "kw": 1e3, "mw": 1e6}}, 0, float64(units.MaxWatts)}
+	Carbon   = Signal{"carbon", "g/kWh", table.Field{Name: "carbon_intensity", Units: table.CarbonUnits}, 0, units.MaxIntensity}
+	Price    = Signal{"price", "a kWh", table.Field{Name: "price", Foreign: []string{"Day-ahead Price"}, Units: table.PriceUnits}, -units.MaxPrice, units.MaxPrice}
+	PowerCap = Signal{"power cap", "W", table.Field{Name: "power_cap", Units: table.Units{"w": 1, "watts": 1, "kw": 1e3, "mw": 1e6}}, 0, float64(units.MaxWatts)}
 )
 
 // Fields returns the columns of a file of the signal.
