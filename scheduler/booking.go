@@ -98,7 +98,7 @@ func (f *Profile) places(t *Task, h *HostView, start Time) (n int, again Time) {
 	switch again = min(again, c.nextEdge(start)); {
 	case !free.Covers(t.Request) || c.bars(t, h, start):
 		return 0, again
-	case t.DistinctHosts || f.plan.KeepsApart():
+	case t.DistinctHosts || f.plan.Internal().KeepsApart():
 		return 1, again
 	}
 	return free.Holds(t.Request), again

@@ -119,9 +119,9 @@ func TestAReservationBySlotsIsThatByHosts(t *testing.T) {
 						p.Undo(0)
 					}
 					p.Commit()
-					log = append(log, fmt.Sprint(r.Start, st.Where(task), r.SpareInAll()))
+					log = append(log, fmt.Sprint(r.Start, st.Where(task), r.Internal().SpareInAll()))
 					for i := range hosts {
-						log = append(log, fmt.Sprint(i, r.Spare(c.Host(i))))
+						log = append(log, fmt.Sprint(i, r.Internal().Spare(c.Host(i))))
 					}
 				}
 			})

@@ -69,7 +69,7 @@ func (p *placer) addGatherer(setup *Setup) {
 }
 
 // FitsByShape reports whether tasks of one shape all fit or all do not, even if the plan is Filtered.
-func (p *Plan) FitsByShape() bool { return !p.Filtered() || len(p.placer.filters) == 0 }
+func (p internalPlan) FitsByShape() bool { return !p.Filtered() || len(p.placer.filters) == 0 }
 
 func newGatherer(p *placer) *gatherer {
 	g, known := &gatherer{placer: p, places: make([]int, len(p.hosts))}, map[string]int{}

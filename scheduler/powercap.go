@@ -112,17 +112,17 @@ func (c *capper) setState(h *HostView) {
 func (p *Plan) Capped() bool { return p.placer.capper != nil }
 
 // MayAfford is false if the power caps rule out every task with at least so many replicas of at least this request.
-func (p *Plan) MayAfford(request Resources, replicas int) bool {
+func (p internalPlan) MayAfford(request Resources, replicas int) bool {
 	return !p.Capped() || p.placer.capper.mayAfford(budget.Need{Request: request}, replicas, p.now)
 }
 
 // HeldByPower reports whether a waiting task does not fit, and would but for a power cap.
-func (p *Plan) HeldByPower(t *Task) bool {
+func (p internalPlan) HeldByPower(t *Task) bool {
 	return p.Capped() && !p.Fits(t) && p.placer.withoutCap(p.now, t, func() {})
 }
 
 // PowerVersion changes when the caps may leave more power although no task has stopped.
-func (p *Plan) PowerVersion() uint {
+func (p internalPlan) PowerVersion() uint {
 	if !p.Capped() {
 		return 0
 	}
@@ -130,13 +130,13 @@ func (p *Plan) PowerVersion() uint {
 }
 
 // WithinCap reports whether a host could be woken, if it sleeps, with its cluster within its power cap.
-func (s *Scheduler) WithinCap(now Time, host int) bool {
+func (s internalScheduler) WithinCap(now Time, host int) bool {
 	c := s.placer.capper
 	return c == nil || c.Cost(host, &budget.Need{}) <= c.slack(c.ClusterOf(host), now)
 }
 
 // CapChanged says that a power cap has. If none as high as the last is to come, Refusal counts on that one no more.
-func (s *Scheduler) CapChanged(forGood bool) {
+func (s internalScheduler) CapChanged(forGood bool) {
 	s.placer.capper.gains++
 	if forGood {
 		s.admission.lowered = true

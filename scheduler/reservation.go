@@ -34,7 +34,7 @@ func (r *Reservation) find(t *Task) {
 	for _, i := range r.known {
 		r.hosts[i] = futureHost{}
 	}
-	r.Task, r.Start, r.apart = t, -1, t.DistinctHosts || p.KeepsApart()
+	r.Task, r.Start, r.apart = t, -1, t.DistinctHosts || p.Internal().KeepsApart()
 	r.surplus, r.freed, r.known = -t.Replicas, Resources{}, r.known[:0]
 	if r.slotted = r.bySlots(); r.slotted {
 		r.countSlots()
@@ -141,7 +141,7 @@ func (r *Reservation) Admits(t *Task) bool {
 	if r.Start == Never || p.now+p.Expected(t) <= r.Start {
 		return true
 	}
-	return r.surplusBeside(t) >= 0 && r.LeavesPower(t) && (!p.Filtered() || r.profile.fitsAt(r.Task, r.Start))
+	return r.surplusBeside(t) >= 0 && r.Internal().LeavesPower(t) && (!p.Filtered() || r.profile.fitsAt(r.Task, r.Start))
 }
 
 // surplusBeside returns the surplus once a task that is placed has started, and runs past the start.
@@ -162,7 +162,7 @@ func (r *Reservation) surplusBeside(t *Task) int {
 }
 
 // Spare returns the most that a task which runs past the start could take of a host, and be admitted.
-func (r *Reservation) Spare(h *HostView) Resources {
+func (r internalReservation) Spare(h *HostView) Resources {
 	if r.surplus < 0 {
 		return noRoom
 	}
@@ -174,6 +174,6 @@ func (r *Reservation) Spare(h *HostView) Resources {
 }
 
 // SpareInAll is Spare for all hosts together.
-func (r *Reservation) SpareInAll() Resources {
+func (r internalReservation) SpareInAll() Resources {
 	return r.profile.plan.Headroom().Plus(r.freed).Minus(r.Task.Total())
 }

@@ -102,7 +102,7 @@ func (r *Reservation) spendPower() {
 }
 
 // LeavesPower is the part of Admits that concerns the power caps, for a queue that keeps hosts in a way of its own.
-func (r *Reservation) LeavesPower(t *Task) bool {
+func (r internalReservation) LeavesPower(t *Task) bool {
 	p, c := r.profile.plan, r.profile.plan.placer.capper
 	if c == nil || r.Start == Never || p.now+p.Expected(t) <= r.Start {
 		return true
@@ -113,8 +113,8 @@ func (r *Reservation) LeavesPower(t *Task) bool {
 	})
 }
 
-// MayLeavePower is Plan.MayAfford for tasks that would run past the start.
-func (r *Reservation) MayLeavePower(request Resources, replicas int) bool {
+// MayLeavePower is MayAfford for tasks that would run past the start.
+func (r internalReservation) MayLeavePower(request Resources, replicas int) bool {
 	p, c := r.profile.plan, r.profile.plan.placer.capper
 	return c == nil || r.Start == Never ||
 		c.MayAfford(&budget.Need{Request: request}, replicas, func(cluster int) float64 { return min(c.slack(cluster, p.now), r.watts[cluster]) })

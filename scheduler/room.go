@@ -17,7 +17,9 @@ func (p *Plan) HostsWithRoom(request Resources, visit func(*HostView) bool) {
 }
 
 // PlacesInOrder reports whether a replica goes to the first host of HostsWithRoom that its task may have.
-func (p *Plan) PlacesInOrder() bool { return p.placer.byShape && p.placer.search == p.placer.byRoom }
+func (p internalPlan) PlacesInOrder() bool {
+	return p.placer.byShape && p.placer.search == p.placer.byRoom
+}
 
 // PlacesByShape reports whether tasks of one shape would all get the same hosts.
 func (p *Plan) PlacesByShape() bool { return p.placer.byShape }
@@ -27,7 +29,7 @@ func (p *Plan) PlacesByShape() bool { return p.placer.byShape }
 func (p *Plan) Filtered() bool { return p.placer.filtered }
 
 // KeepsApart reports whether the placement treats every task as if it had DistinctHosts.
-func (p *Plan) KeepsApart() bool { return p.placer.request.keepsApart }
+func (p internalPlan) KeepsApart() bool { return p.placer.request.keepsApart }
 
 // A Watch follows which hosts change, so that a queue can keep an index of its own up to date.
 type Watch struct {

@@ -116,7 +116,7 @@ func (s *Scheduler) Err() error { return s.plugins.err() }
 func (s *Scheduler) Close() error { return s.plugins.close() }
 
 // SelfContained reports whether no plug-in has anything to close, so that a run can be repeated unnoticed.
-func (s *Scheduler) SelfContained() bool { return len(s.plugins.closers) == 0 }
+func (s internalScheduler) SelfContained() bool { return len(s.plugins.closers) == 0 }
 
 // Host returns a host by its position in the topology.
 func (s *Scheduler) Host(index int) *HostView { return &s.placer.hosts[index] }

@@ -152,7 +152,7 @@ func (h *HostView) Waking() bool { return h.state == topology.Waking }
 func (p *Plan) Delay(t *Task) Time { return p.placer.dormitory.delayOf(t, p.now) }
 
 // SetSleep has a host that is not down fall asleep, begin to wake, or be awake.
-func (s *Scheduler) SetSleep(now Time, host int, state topology.State) {
+func (s internalScheduler) SetSleep(now Time, host int, state topology.State) {
 	h := s.Host(host)
 	h.state = state
 	h.version++

@@ -82,7 +82,7 @@ func (c *calendar) nextEdge(after Time) Time {
 }
 
 // WindowHolding returns the window that ends first among those that keep a waiting task from room that it could have, or nil.
-func (p *Plan) WindowHolding(t *Task) (holding *Window) {
+func (p internalPlan) WindowHolding(t *Task) (holding *Window) {
 	c := &p.placer.calendar
 	if len(c.windows) == 0 || p.Fits(t) {
 		return nil

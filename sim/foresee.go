@@ -16,7 +16,7 @@ const (
 // unless a plug-in deals with the world outside, which would notice.
 func (r *run) checkSamples(next units.Time) {
 	s := &r.sampler
-	if next > s.unforeseen && next <= s.horizon && r.scheduler.SelfContained() {
+	if next > s.unforeseen && next <= s.horizon && r.scheduler.Internal().SelfContained() {
 		s.unforeseen = units.Never
 		summary, err := Run(r.ctx, *r.Config, Sink{})
 		r.fail(err)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/simctl/simctl/internal/input"
+	"github.com/simctl/simctl/internal/series"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/topology"
@@ -34,7 +35,7 @@ func newPowerCaps(r *run) controller {
 		if c.PowerCap == nil {
 			continue
 		}
-		caps, highest := c.PowerCap.Series(r.Trace.Origin), 0.0
+		caps, highest := series.New(c.PowerCap.UnixMilli, c.PowerCap.Watts, r.Trace.Origin), 0.0
 		for step, watts := len(caps.Values())-1, caps.Values(); step > 0; step-- {
 			at := caps.End(int32(step - 1))
 			if highest = max(highest, watts[step]); watts[step] != watts[step-1] {
@@ -60,7 +61,7 @@ func (p *powerCaps) next() units.Time {
 func (p *powerCaps) act() {
 	for ; p.changes[0].at <= p.now; p.changes = p.changes[1:] {
 		forGood := p.changes[0].forGood
-		p.scheduler.CapChanged(forGood)
+		p.scheduler.Internal().CapChanged(forGood)
 		p.lowered, p.stranding, p.passDue = p.lowered || forGood, p.stranding || forGood, true
 	}
 	for _, h := range p.preempted {
@@ -87,12 +88,12 @@ func (p *powerCaps) afterPass() {
 func (p *powerCaps) stalled() bool {
 	tasks, plan := p.tasks.live(), p.scheduler.Inspect().Plan(p.now)
 	return !slices.ContainsFunc(tasks, func(t *task) bool { return t.Placed() }) &&
-		slices.ContainsFunc(tasks, func(t *task) bool { return t.inQueue && plan.HeldByPower(&t.Task) })
+		slices.ContainsFunc(tasks, func(t *task) bool { return t.inQueue && plan.Internal().HeldByPower(&t.Task) })
 }
 
 // sleepUnlessWithinCap has a host that has just come up sleep at once, if it can and its cluster is past its cap.
 func (r *run) sleepUnlessWithinCap(host int) {
-	if r.Topology.Hosts[host].Sleep != nil && !r.scheduler.WithinCap(r.now, host) {
+	if r.Topology.Hosts[host].Sleep != nil && !r.scheduler.Internal().WithinCap(r.now, host) {
 		r.sleep.set(int32(host), topology.Asleep)
 	}
 }

@@ -94,7 +94,7 @@ func (s *sleep) book(host int32, state topology.State) {
 
 func (s *sleep) set(host int32, state topology.State) {
 	s.book(host, state)
-	s.scheduler.SetSleep(s.now, int(host), state)
+	s.scheduler.Internal().SetSleep(s.now, int(host), state)
 	s.meter.SetState(s.now, host, state)
 }
 
@@ -204,7 +204,7 @@ func (d dozing) act() {
 		}
 		for g.idle.Len()+g.waking.Len() < spare && g.asleep.Len() > 0 {
 			host := g.asleep.Front().Value.(int32)
-			if !d.scheduler.WithinCap(d.now, int(host)) {
+			if !d.scheduler.Internal().WithinCap(d.now, int(host)) {
 				break
 			}
 			d.wake(host)

@@ -1,11 +1,6 @@
 package topology
 
-import (
-	"slices"
-	"time"
-
-	"github.com/simctl/simctl/internal/series"
-)
+import "slices"
 
 // A PowerCap is the most that a cluster may draw from its grid: a constant, or a trace like Carbon's.
 type PowerCap struct {
@@ -14,11 +9,6 @@ type PowerCap struct {
 	// UnixMilli rises strictly. It is nil for a constant, which has one value.
 	UnixMilli []int64
 	Watts     []float64
-}
-
-// Series returns the cap for a run that begins at origin.
-func (c *PowerCap) Series(origin time.Time) *series.Series {
-	return series.New(c.UnixMilli, c.Watts, origin)
 }
 
 // HasPowerCap reports whether any cluster has a cap.

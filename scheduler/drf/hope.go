@@ -15,7 +15,7 @@ type class struct {
 	lost    uint // the round in which it last lost hope
 	version uint // of the round, at its last survey
 	roomy   bool // that found room for any of its jobs
-	found   []scheduler.Prospect
+	found   []prospect
 
 	classKey
 	selector *scheduler.Selector
@@ -72,7 +72,7 @@ func (r *round) mayPlace(j *job) bool {
 
 // mayFit reports whether the last survey of a class found room for a job that needs at least so much.
 func (r *round) mayFit(c *class, least *tasktree.Need) bool {
-	if !r.allowed && !r.MayAfford(least.Request, least.Replicas) {
+	if !r.allowed && !r.Internal().MayAfford(least.Request, least.Replicas) {
 		return false
 	}
 	if c.roomy {
@@ -86,11 +86,11 @@ func (r *round) mayFit(c *class, least *tasktree.Need) bool {
 }
 
 // places returns how many replicas a host would take at most.
-func (r *round) places(c *class, p *scheduler.Prospect, need *tasktree.Need) int {
+func (r *round) places(c *class, p *prospect, need *tasktree.Need) int {
 	switch {
 	case !p.Room.Covers(need.Request):
 		return 0
-	case need.Replicas == 1 || c.distinct || r.KeepsApart() || !p.Free.Covers(need.Request.Times(2)):
+	case need.Replicas == 1 || c.distinct || r.Internal().KeepsApart() || !p.Free.Covers(need.Request.Times(2)):
 		return 1
 	}
 	return min(need.Replicas, p.Free.Holds(need.Request))
@@ -104,7 +104,7 @@ func (r *round) survey(c *class) {
 	}
 	c.version, c.found = r.version, c.found[:0]
 	wanted := c.bounds.Most.Replicas
-	note := func(p *scheduler.Prospect) bool {
+	note := func(p *prospect) bool {
 		if p.Room.Covers(least) && c.selector.Matches(p.Host.Labels) {
 			c.found, wanted = append(c.found, *p), wanted-r.places(c, p, &c.bounds.Most)
 		}
@@ -113,7 +113,7 @@ func (r *round) survey(c *class) {
 	r.levels.of(r.Plan, priority).walk(least, note)
 	if wanted > 0 && r.pending > 0 {
 		vacated := r.vacatedAt(priority)
-		c.found = slices.DeleteFunc(c.found, func(p scheduler.Prospect) bool {
+		c.found = slices.DeleteFunc(c.found, func(p prospect) bool {
 			if vacated.has(p.Host) {
 				wanted += r.places(c, &p, &c.bounds.Most)
 			}
@@ -131,7 +131,7 @@ func (r *round) survey(c *class) {
 type vacancies struct {
 	priority  int64
 	version   uint // of the round
-	prospects []scheduler.Prospect
+	prospects []prospect
 	place     []int32 // by host: 1 + its index in prospects, or 0
 }
 

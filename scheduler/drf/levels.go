@@ -17,14 +17,14 @@ type levels struct {
 	other level // stands in for any priority that has none
 
 	tiers   tiers.Index // finds hosts for other
-	scratch scheduler.Prospect
+	scratch prospect
 }
 
 // A level has the hosts' prospects at one priority.
 type level struct {
 	*levels
 	priority  int64
-	prospects []scheduler.Prospect // by host
+	prospects []prospect // by host
 	tree      *hosttree.Tree
 	stale     []*scheduler.HostView
 	isStale   []bool // by host
@@ -70,7 +70,7 @@ func (ls *levels) of(p *scheduler.Plan, priority int64) *level {
 	}
 	l := ls.all[i]
 	for _, h := range l.stale {
-		l.file(p.Without(h, l.frees))
+		l.file(without(p, h, l.frees))
 	}
 	l.stale = l.stale[:0]
 	return l
@@ -80,7 +80,7 @@ func (ls *levels) newLevel(priority int64) *level {
 	hosts := ls.plan.Hosts()
 	l := &level{
 		levels: ls, priority: priority,
-		prospects: make([]scheduler.Prospect, len(hosts)), tree: hosttree.New(len(hosts)), isStale: make([]bool, len(hosts)),
+		prospects: make([]prospect, len(hosts)), tree: hosttree.New(len(hosts)), isStale: make([]bool, len(hosts)),
 	}
 	for i := range hosts {
 		l.mark(&hosts[i])
@@ -93,15 +93,15 @@ func (l *level) sorted() bool { return l.tree != nil }
 
 func (l *level) frees(t *scheduler.Task) bool { return t.Priority < l.priority && jobOf(t).yields }
 
-func (l *level) prospectOf(h *scheduler.HostView) scheduler.Prospect {
+func (l *level) prospectOf(h *scheduler.HostView) prospect {
 	if l.sorted() {
 		return l.prospects[h.Index()]
 	}
-	return l.plan.Without(h, l.frees)
+	return without(l.plan, h, l.frees)
 }
 
 // walk visits the prospects whose reach covers a request, until visit returns false.
-func (l *level) walk(request scheduler.Resources, visit func(*scheduler.Prospect) bool) {
+func (l *level) walk(request scheduler.Resources, visit func(*prospect) bool) {
 	if l.sorted() {
 		l.tree.Walk(request, func(host int32) bool { return visit(&l.prospects[host]) })
 		return
@@ -112,17 +112,14 @@ func (l *level) walk(request scheduler.Resources, visit func(*scheduler.Prospect
 	})
 }
 
-func (l *level) file(prospect scheduler.Prospect) {
-	i := prospect.Host.Index()
-	if l.isStale[i] = false; l.prospects[i] == prospect {
+func (l *level) file(p prospect) {
+	i := p.Host.Index()
+	if l.isStale[i] = false; l.prospects[i] == p {
 		return
 	}
-	if l.prospects[i] = prospect; prospect.Host.Up() {
-		l.tree.Set(int32(i), prospect.Key, reach(&prospect))
+	if l.prospects[i] = p; p.Host.Up() {
+		l.tree.Set(int32(i), p.Key, reach(&p))
 	} else {
 		l.tree.Delete(int32(i))
 	}
 }
-
-// reach returns the largest request that a host would have room for, were its GPUs all one device.
-func reach(p *scheduler.Prospect) scheduler.Resources { return p.Free.Min(p.Host.Capacity) }

@@ -18,7 +18,7 @@ type preemption struct {
 	stranded  bool    // one could not come back
 	returning []*lane // those that they are in
 	vacancies vacancies
-	exact     scheduler.Prospect // of the vacancy in hand
+	exact     prospect // of the vacancy in hand
 	victims   []victim
 	crowded   []intrusion
 

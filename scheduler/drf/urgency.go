@@ -28,21 +28,21 @@ func (r *round) placeByUrgency(j *job) bool {
 
 // withRoom visits the hosts that the task selects and that have room for a replica at a priority, GPU devices aside.
 // First come those with vacancies, and then the level's, of which visit can refuse the rest by returning false.
-func (r *round) withRoom(t *scheduler.Task, level int64, visit func(p *scheduler.Prospect) bool) {
+func (r *round) withRoom(t *scheduler.Task, level int64, visit func(p *prospect) bool) {
 	vacated := r.vacatedAt(level)
 	for i := range vacated.prospects {
 		if p := &vacated.prospects[i]; reach(p).Covers(t.Request) && t.Selector.Matches(p.Host.Labels) {
-			r.exact = r.Without(p.Host, func(t *scheduler.Task) bool { return jobOf(t).freeAt(level) })
+			r.exact = without(r.Plan, p.Host, func(t *scheduler.Task) bool { return jobOf(t).freeAt(level) })
 			visit(&r.exact)
 		}
 	}
-	r.levels.of(r.Plan, level).walk(t.Request, func(p *scheduler.Prospect) bool {
+	r.levels.of(r.Plan, level).walk(t.Request, func(p *prospect) bool {
 		return vacated.has(p.Host) || !t.Selector.Matches(p.Host.Labels) || visit(p)
 	})
 }
 
 func (r *round) anyRoom(t *scheduler.Task, level int64) (found bool) {
-	r.withRoom(t, level, func(*scheduler.Prospect) bool {
+	r.withRoom(t, level, func(*prospect) bool {
 		found = true
 		return false
 	})
@@ -51,11 +51,11 @@ func (r *round) anyRoom(t *scheduler.Task, level int64) (found bool) {
 
 // choose returns the host that the placement picks when it sees the room at a priority, or nil.
 func (r *round) choose(t *scheduler.Task, level int64) (chosen *scheduler.HostView) {
-	if r.PlacesByKey() {
+	if r.Internal().PlacesByKey() {
 		return r.chooseByKey(t, level)
 	}
 	var hosts []*scheduler.HostView
-	r.withRoom(t, level, func(p *scheduler.Prospect) bool {
+	r.withRoom(t, level, func(p *prospect) bool {
 		hosts = append(hosts, p.Host)
 		return true
 	})
@@ -76,9 +76,9 @@ func (r *round) choose(t *scheduler.Task, level int64) (chosen *scheduler.HostVi
 
 // chooseByKey is choose without taking any job off its hosts.
 func (r *round) chooseByKey(t *scheduler.Task, level int64) *scheduler.HostView {
-	var best scheduler.Prospect
-	apart, inOrder := t.DistinctHosts || r.KeepsApart(), r.levels.of(r.Plan, level).sorted()
-	r.withRoom(t, level, func(p *scheduler.Prospect) bool {
+	var best prospect
+	apart, inOrder := t.DistinctHosts || r.Internal().KeepsApart(), r.levels.of(r.Plan, level).sorted()
+	r.withRoom(t, level, func(p *prospect) bool {
 		if !p.Room.Covers(t.Request) || apart && slices.Contains(p.Host.Replicas(), t) {
 			return true
 		}

@@ -36,7 +36,7 @@ type vacancy struct {
 // count takes a census, until there are enough places or only so many running tasks are kept.
 func (r *round) count(s *census, fewestKept, enough int) {
 	perHost, places := enough, 0
-	if s.distinct || r.plan.KeepsApart() {
+	if s.distinct || r.plan.Internal().KeepsApart() {
 		perHost = 1
 	}
 	r.plan.HostsWithRoom(s.request, func(h *scheduler.HostView) bool {

@@ -53,7 +53,7 @@ func (r *round) reviewHope(c *class) bool {
 
 // mayStart reports whether a task of a class, within the bounds, may start at this turn.
 func (r *round) mayStart(c *class, least, most *tasktree.Need) bool {
-	if r.kept <= r.passed && !r.plan.MayAfford(least.Request, least.Replicas) { // Nobody is left to evict.
+	if r.kept <= r.passed && !r.plan.Internal().MayAfford(least.Request, least.Replicas) { // Nobody is left to evict.
 		return false
 	}
 	lacks := c.lack.in == r.number && covers(least, &c.lack.need)

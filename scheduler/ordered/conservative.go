@@ -35,7 +35,7 @@ func (q *queue) placeConservative(t *scheduler.Task) bool {
 	var reserved *scheduler.Reservation // Bookings are of hosts, so power is kept for the blocked task alone.
 	if part := t.Note.(*entry).part; q.plan.Capped() && part.Head != nil {
 		reserved = q.reserve(part)
-		if shortest, _ := t.ExpectedRange(); q.plan.Now()+shortest > reserved.Start && !reserved.MayLeavePower(t.Request, t.Replicas) {
+		if shortest, _ := t.ExpectedRange(); q.plan.Now()+shortest > reserved.Start && !reserved.Internal().MayLeavePower(t.Request, t.Replicas) {
 			return false
 		}
 	}
@@ -44,7 +44,7 @@ func (q *queue) placeConservative(t *scheduler.Task) bool {
 	}
 	q.unbooked = q.unbooked[:0]
 	mark := q.plan.Mark()
-	if q.plan.Place(t, q.profile.Unbooked(t)) && reserved != nil && !reserved.LeavesPower(t) {
+	if q.plan.Place(t, q.profile.Unbooked(t)) && reserved != nil && !reserved.Internal().LeavesPower(t) {
 		q.plan.Undo(mark)
 	}
 	return t.Placed()

@@ -142,7 +142,7 @@ func (q *queue) place(e *entry) (placed, preempted bool) {
 	if q.Preempt != nil && (q.MayPreempt == nil || q.MayPreempt(p, e.inOrder.Rank, t.Request, t.Replicas)) && q.Preempt(p, t) {
 		return true, true
 	}
-	if p.FitsByShape() {
+	if p.Internal().FitsByShape() {
 		q.narrow(e, waitlist.NoWindow)
 	}
 	return false, false
@@ -158,7 +158,7 @@ func (q *queue) placeEasy(e *entry) bool {
 	}
 	mark, reserved := p.Mark(), e.part.reservation
 	if !p.Place(e.task, nil) {
-		if p.FitsByShape() {
+		if p.Internal().FitsByShape() {
 			q.narrow(e, waitlist.NoWindow)
 		}
 		return false

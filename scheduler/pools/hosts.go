@@ -68,7 +68,7 @@ func (s *hostPools) pack(t *scheduler.Task, hosts iter.Seq[host], replicas int) 
 
 // mayShare reports whether the shared and the free hosts have slots with room for so many replicas.
 func (s *hostPools) mayShare(least *tasktree.Need) bool {
-	if !s.plan.Headroom().Covers(least.Total()) || !s.plan.MayAfford(least.Request, least.Replicas) {
+	if !s.plan.Headroom().Covers(least.Total()) || !s.plan.Internal().MayAfford(least.Request, least.Replicas) {
 		return false
 	}
 	s.count()

@@ -91,7 +91,7 @@ func (e *preemptor) mayPlace(p *scheduler.Plan, priority int64, request schedule
 		return false
 	}
 	e.hosts.Walk(p, request, priority, func(h *scheduler.HostView, _ tiers.Loss) bool {
-		if free := e.hosts.Free(h, priority); free.Covers(request) && p.KeepsApart() {
+		if free := e.hosts.Free(h, priority); free.Covers(request) && p.Internal().KeepsApart() {
 			replicas--
 		} else if free.Covers(request) {
 			replicas -= free.Holds(request)
@@ -127,7 +127,7 @@ func (e *preemptor) findVictims(p *scheduler.Plan, t *scheduler.Task, h *schedul
 	e.trial = e.trial[:0]
 	free := h.Limit().Minus(h.Allocated())
 	for _, other := range h.Replicas() {
-		if other == t && (t.DistinctHosts || p.KeepsApart()) {
+		if other == t && (t.DistinctHosts || p.Internal().KeepsApart()) {
 			return false
 		}
 		if other.Priority < t.Priority && other.Preemptible {

@@ -171,7 +171,7 @@ func (q *queue) consider(e *entry) outcome {
 				q.doubt = true
 				return started
 			}
-			if q.profile != nil && q.awaitsPower == nil && q.plan.HeldByPower(e.Task) {
+			if q.profile != nil && q.awaitsPower == nil && q.plan.Internal().HeldByPower(e.Task) {
 				q.keepPowerFor(e)
 			}
 			return passedOver // A filter, a power cap, a shared GPU or the time to wake is in its way.
@@ -228,7 +228,7 @@ func (q *queue) mayStartFrom(index int) bool {
 
 // couldStart reports whether a job has room now, beside the plans so far.
 func (q *queue) couldStart(e *entry) bool {
-	if e.view.preempts == nil && !q.plan.MayAfford(e.Task.Request, e.Task.Replicas) {
+	if e.view.preempts == nil && !q.plan.Internal().MayAfford(e.Task.Request, e.Task.Replicas) {
 		return false
 	}
 	now := q.plan.Now()

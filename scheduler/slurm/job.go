@@ -160,7 +160,7 @@ func (q *queue) sort() {
 
 func (q *queue) shapeOf(p *scheduler.Plan, t *scheduler.Task, partition string) shape {
 	s := shape{pool: q.pool(p.Hosts(), partition, t.Selector, t.Request), request: t.Request, replicas: t.Replicas}
-	if t.DistinctHosts || t.Replicas == 1 || p.KeepsApart() {
+	if t.DistinctHosts || t.Replicas == 1 || p.Internal().KeepsApart() {
 		s.hosts = t.Replicas
 	} else if t.Job != nil {
 		s.hosts = t.Job.Hosts

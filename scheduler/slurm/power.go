@@ -14,7 +14,7 @@ type power struct {
 // gainedPower reports whether the caps may leave more than at the last pass, although no job has ended.
 func (q *queue) gainedPower() bool {
 	was := q.powerVersion
-	q.powerVersion = q.plan.PowerVersion()
+	q.powerVersion = q.plan.Internal().PowerVersion()
 	return was != q.powerVersion
 }
 
@@ -46,7 +46,7 @@ func (q *queue) holdForPower(e *entry, among nodeSet) scheduler.Hold {
 		return scheduler.Hold{}
 	}
 	defer q.plan.Undo(q.plan.Mark())
-	if shares := q.now(&e.shape, q.views[0], among); shares == nil || !q.place(e, shares, among) || kept.LeavesPower(e.Task) {
+	if shares := q.now(&e.shape, q.views[0], among); shares == nil || !q.place(e, shares, among) || kept.Internal().LeavesPower(e.Task) {
 		return scheduler.Hold{}
 	}
 	return scheduler.Hold{Cause: scheduler.HeldByReservation, By: kept.Task, Until: kept.Start}

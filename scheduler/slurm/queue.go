@@ -142,7 +142,7 @@ func (q *queue) attach(p *scheduler.Plan) {
 	q.windows = q.windowsOf(p)
 	q.drawPhases()
 	if p.Capped() {
-		q.profile, q.powerVersion = p.Profile(), p.PowerVersion()
+		q.profile, q.powerVersion = p.Profile(), p.Internal().PowerVersion()
 	}
 }
 
@@ -197,7 +197,7 @@ func (q *queue) start(e *entry, among nodeSet, plans *chart) bool {
 		q.look()
 		shares = q.now(&e.shape, q.views[0], among)
 	}
-	if shares == nil || !q.place(e, shares, among) || plans != nil && q.wakesInto(e, plans) || kept != nil && !kept.LeavesPower(e.Task) {
+	if shares == nil || !q.place(e, shares, among) || plans != nil && q.wakesInto(e, plans) || kept != nil && !kept.Internal().LeavesPower(e.Task) {
 		p.Undo(mark)
 		q.look()
 		return false

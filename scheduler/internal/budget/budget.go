@@ -50,7 +50,7 @@ func newCluster(of *topology.Cluster, origin time.Time, hopeful bool) Cluster {
 	if of.PowerCap == nil {
 		return Cluster{to: units.Never, limit: math.Inf(1)}
 	}
-	c := Cluster{cap: of.PowerCap.Series(origin)}
+	c := Cluster{cap: series.New(of.PowerCap.UnixMilli, of.PowerCap.Watts, origin)}
 	for _, watts := range c.cap.Values() {
 		c.limits = append(c.limits, watts/of.Overhead()*(1+1e-12)) // A draw that equals the cap is within it, however that rounds.
 	}

@@ -36,7 +36,7 @@ type lane struct {
 func (q *Queue) file(e *entry, refused bool) {
 	t := e.task
 	c := class{
-		selector: t.Selector, apart: t.DistinctHosts || q.plan.KeepsApart(),
+		selector: t.Selector, apart: t.DistinctHosts || q.plan.Internal().KeepsApart(),
 		cores: bits.Len64(uint64(t.Request.Cores)), gpus: bits.Len64(uint64(t.Request.GPUs)), replicas: bits.Len(uint(t.Replicas)),
 	}
 	if t.Tenant.Limit != nil {
@@ -94,7 +94,7 @@ func (q *Queue) seek(l *lane, to *tasktree.Key) *entry {
 			return false
 		}
 		key := tasktree.Key{Rank: rank, Ready: -1}
-		if !q.plan.MayAfford(least.Request, least.Replicas) && !l.index.hasTaskBehind(key) {
+		if !q.plan.Internal().MayAfford(least.Request, least.Replicas) && !l.index.hasTaskBehind(key) {
 			return false
 		}
 		return (!l.refused || l.index.gainedRoom(least.Request, key)) && l.index.hasRoom(&l.class, least, key)

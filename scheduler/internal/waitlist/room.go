@@ -38,13 +38,13 @@ func (r *Room) survey(s *size, reserved *scheduler.Reservation) {
 		return
 	}
 	s.version, s.openings, s.cut = r.version, s.openings[:0], false
-	enough, inOrder := 0, r.plan.PlacesInOrder()
+	enough, inOrder := 0, r.plan.Internal().PlacesInOrder()
 	r.plan.HostsWithRoom(s.least, func(h *scheduler.HostView) bool {
 		if !s.selector.Matches(h.Labels) {
 			return true
 		}
 		s.openings = append(s.openings, opening{h, h.Room(), h.Limit().Minus(h.Allocated())})
-		if h.Fits(s.most) && (inOrder || reserved == nil || reserved.Spare(h).Covers(s.most)) {
+		if h.Fits(s.most) && (inOrder || reserved == nil || reserved.Internal().Spare(h).Covers(s.most)) {
 			enough++
 		}
 		s.cut = enough < s.widest && len(s.openings) == mostOpenings
@@ -54,7 +54,7 @@ func (r *Room) survey(s *size, reserved *scheduler.Reservation) {
 
 // MayFit reports whether the hosts may have room for a task of the class that needs at least so much.
 func (r *Room) MayFit(c *Class, least *tasktree.Need) bool {
-	if !r.plan.Headroom().Covers(least.Total()) || !r.plan.MayAfford(least.Request, least.Replicas) {
+	if !r.plan.Headroom().Covers(least.Total()) || !r.plan.Internal().MayAfford(least.Request, least.Replicas) {
 		return false
 	}
 	r.survey(c.size, nil)
@@ -62,7 +62,7 @@ func (r *Room) MayFit(c *Class, least *tasktree.Need) bool {
 }
 
 func (r *Room) fits(s *size, least *tasktree.Need) bool {
-	wanted, apart := least.Replicas, s.distinct || r.plan.KeepsApart()
+	wanted, apart := least.Replicas, s.distinct || r.plan.Internal().KeepsApart()
 	for i := 0; i < len(s.openings) && wanted > 0; i++ {
 		if o := &s.openings[i]; o.room.Covers(least.Request) {
 			wanted -= places(o.free, least.Request, wanted, apart)
@@ -84,11 +84,11 @@ func places(free, request scheduler.Resources, wanted int, apart bool) int {
 // only, and not through MayFit too. A window that is final does not grow as other tasks start.
 func (r *Room) Window(c *Class, least, most *tasktree.Need, reserve func() *scheduler.Reservation) (_ scheduler.Time, final bool) {
 	p, s, total := r.plan, c.size, least.Total()
-	if !p.Headroom().Covers(total) || !p.MayAfford(least.Request, least.Replicas) {
+	if !p.Headroom().Covers(total) || !p.Internal().MayAfford(least.Request, least.Replicas) {
 		return NoWindow, true
 	}
 	var reserved *scheduler.Reservation
-	if !p.PlacesInOrder() {
+	if !p.Internal().PlacesInOrder() {
 		reserved = reserve()
 	}
 	if r.survey(s, reserved); !r.fits(s, least) {
@@ -99,21 +99,21 @@ func (r *Room) Window(c *Class, least, most *tasktree.Need, reserve func() *sche
 		return scheduler.Never, true
 	}
 	short := reserved.Start - p.Now()
-	if !reserved.SpareInAll().Covers(total) {
+	if !reserved.Internal().SpareInAll().Covers(total) {
 		return short, true
 	}
-	if !reserved.MayLeavePower(least.Request, least.Replicas) {
+	if !reserved.Internal().MayLeavePower(least.Request, least.Replicas) {
 		return short, false
 	}
 
-	wanted, apart, inOrder := least.Replicas, s.distinct || p.KeepsApart(), p.PlacesInOrder()
+	wanted, apart, inOrder := least.Replicas, s.distinct || p.Internal().KeepsApart(), p.Internal().PlacesInOrder()
 	left, sure := least.Replicas, 0 // the replicas that the hosts so far cannot hold; those hosts that fit any task
 	for i := range s.openings {
 		o := &s.openings[i]
 		if !o.room.Covers(least.Request) {
 			continue
 		}
-		spare := reserved.Spare(o.host)
+		spare := reserved.Internal().Spare(o.host)
 		if spare.Covers(least.Request) {
 			if wanted -= places(spare.Min(o.free), least.Request, wanted, apart); wanted <= 0 {
 				return scheduler.Never, true

@@ -49,7 +49,7 @@ func (r *Recorder) lackOfRoom(p *scheduler.Plan, t *scheduler.Task) scheduler.Ho
 	if hold := r.inspector.Scattered(t); hold.Cause != "" {
 		return hold
 	}
-	w := p.WindowHolding(t)
+	w := p.Internal().WindowHolding(t)
 	if w == nil {
 		return scheduler.Hold{Cause: NoRoom}
 	}

@@ -61,7 +61,7 @@ func newGrid(c *topology.Cluster, origin time.Time) grid {
 	g := grid{pue: c.Overhead(), carbon: carbonSignal(c.Carbon, origin), price: priceSignal(c.Price, origin)}
 	g.battery = newBattery(c, g.carbon, g.price)
 	if c.PowerCap != nil {
-		g.cap = c.PowerCap.Series(origin)
+		g.cap = series.New(c.PowerCap.UnixMilli, c.PowerCap.Watts, origin)
 	}
 	return g
 }

@@ -2,20 +2,13 @@ package scheduler
 
 import "slices"
 
-// PlacesByKey reports whether a replica goes to the host with the highest Prospect.Key of those that its task may
+// PlacesByKey reports whether a replica goes to the host with the highest key (see Without) of those that its task may
 // have, the first of equals, and nobody needs to see the placement choose it.
-func (p *Plan) PlacesByKey() bool { return p.PlacesInOrder() && p.placer.onChoice == nil }
+func (p internalPlan) PlacesByKey() bool { return p.PlacesInOrder() && p.placer.onChoice == nil }
 
-// A Prospect is what a host would be without some of its tasks.
-type Prospect struct {
-	Host *HostView
-	Room Resources // the largest request that would fit
-	Free Resources // for all replicas together
-	Key  float64   // if the plan PlacesByKey
-}
-
-// Without returns the prospect of a host without the chosen tasks. Unlike evicting them, it disturbs no other host.
-func (p *Plan) Without(h *HostView, chosen func(*Task) bool) Prospect {
+// Without returns what a host would have without the chosen tasks: the largest request that would fit, what would be free
+// for all replicas together, and its key if the plan PlacesByKey. Unlike evicting them, it disturbs no other host.
+func (p internalPlan) Without(h *HostView, chosen func(*Task) bool) (fits, free Resources, key float64) {
 	tasks, allocated, gpus, room, spare := h.tasks, h.allocated, h.gpus, h.room, &p.placer.spare
 	h.tasks = spare.tasks[:0]
 	for _, t := range tasks {
@@ -35,13 +28,13 @@ func (p *Plan) Without(h *HostView, chosen func(*Task) bool) Prospect {
 		}
 	}
 	h.measureRoom()
-	prospect := Prospect{Host: h, Room: h.room, Free: h.limit.Minus(h.allocated)}
+	fits, free = h.room, h.limit.Minus(h.allocated)
 	if p.PlacesInOrder() && h.Fits(p.placer.smallest) {
-		prospect.Key = p.placer.byRoom.key(h)
+		key = p.placer.byRoom.key(h)
 	}
 	spare.tasks, h.tasks, h.allocated, h.gpus, h.room = h.tasks, tasks, allocated, gpus, room
 	h.version++
-	return prospect
+	return fits, free, key
 }
 
 // spareHost is the memory in which Without changes a host.
