@@ -29,7 +29,8 @@ func fullRun(t testing.TB) fixture {
 	check(t, err)
 	bought := &topology.Purchase{EmbodiedKg: new(120.0), Lifetime: units.Hour}
 	top := &topology.Topology{
-		Clusters: []topology.Cluster{{Name: "dark"}, {Name: "green", Carbon: topology.ConstantCarbon(50), Price: &topology.Price{PerKWh: []float64{0.4}}, Battery: &topology.Battery{}}},
+		Clusters: []topology.Cluster{{Name: "dark"}, {Name: "green", Carbon: topology.ConstantCarbon(50), Price: &topology.Price{PerKWh: []float64{0.4}}, Battery: &topology.Battery{},
+			PowerCap: &topology.PowerCap{Watts: []float64{800}}}},
 		Hosts: []topology.Host{
 			{Name: "a-0", Rack: "a-r0", Spec: &topology.Spec{Capacity: units.Resources{Cores: 500, Memory: 64}, Purchase: bought}},
 			{Name: "b-0", Rack: "b-r0", Cluster: 1, Spec: &topology.Spec{Capacity: units.Resources{Cores: 16000, Memory: 4096, GPUs: 2000}, Sleep: &topology.Sleep{}}},
@@ -64,7 +65,7 @@ func fullRun(t testing.TB) fixture {
 						Task: &tasks[1], State: sim.Rejected, Reason: "too large",
 						Ready: units.Never, Start: units.Never, Finish: 2000, Host: sim.NoHost,
 					}),
-				send(s.Attempt, sim.AttemptRecord{Task: &tasks[0], Start: 2500, End: 4000, Attempt: 2, Host: 1, Replicas: 5, Devices: "0,1", Outcome: sim.AttemptPreempted}),
+				send(s.Attempt, sim.AttemptRecord{Task: &tasks[0], Start: 2500, End: 4000, Attempt: 2, Host: 1, Replicas: 5, Devices: "0,1", Lost: 1200, Outcome: sim.AttemptPreempted}),
 				send(s.Host, sim.HostRecord{}, sim.HostRecord{
 					Host: 1, Attempts: 4, Failures: 2, Downtime: 300, CPUAllocation: 0.5, CPUUtilization: 0.25,
 					Wakes: 2, Asleep: 900, GPUAllocation: 0.125, StolenCoreHours: 1.5, Joules: 7200, CarbonGrams: 0.1,

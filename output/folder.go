@@ -36,7 +36,8 @@ type Record struct {
 	WallSeconds   float64          `json:"wall_s"`
 	Tables        []TableFile      `json:"tables"` // set by Commit
 	Summary       Metrics          `json:"summary"`
-	Partitions    []PartitionWaits `json:"partitions,omitempty"` // set by Commit, if the trace has recorded waits
+	Partitions    []PartitionWaits `json:"partitions,omitempty"`     // set by Commit, if the trace has recorded waits
+	WaitsToStart  bool             `json:"waits_to_start,omitempty"` // set by Commit, if the waits of Partitions end at a task's first start
 	Warnings      []string         `json:"warnings,omitempty"`
 }
 

@@ -72,6 +72,7 @@ func (r *recordedWaits) add(t *sim.TaskRecord) {
 
 // report puts the comparison in a run's record, with a warning if the two are far apart.
 func (r *recordedWaits) report(record *Record) {
+	record.WaitsToStart = r.toStart
 	var gaps []waits.Gap
 	for _, name := range slices.Sorted(maps.Keys(r.partitions)) {
 		simulated, recorded := r.partitions[name][0].Describe(), r.partitions[name][1].Describe()

@@ -45,7 +45,7 @@ func wantRows() map[string][]row {
 			"host": nil, "energy_j": 0.0, "carbon_g": 0.0, "deadline_ms": nil, "recorded_wait_ms": nil,
 		}},
 		"attempts": {{
-			"run": "r1", "task_id": "007", "attempt": 2, "host": "b-0", "replicas": 5, "start_ms": 2500, "end_ms": 4000, "outcome": "preempted", "devices": "0,1",
+			"run": "r1", "task_id": "007", "attempt": 2, "host": "b-0", "replicas": 5, "start_ms": 2500, "end_ms": 4000, "outcome": "preempted", "devices": "0,1", "lost_ms": 1200,
 		}},
 		"hosts": {{
 			"run": "r1", "host": "a-0", "cluster": "dark", "rack": "a-r0", "cores": 0.5, "memory_mib": 64, "gpus": 0.0,
@@ -99,8 +99,8 @@ func wantRows() map[string][]row {
 			"host_failures": 12, "task_failures": 13, "preemptions": 14, "lost_core_hours": 15.0, "lost_gpu_hours": 2.5, "deadlines_missed": 16,
 		}},
 	}
-	maps.Copy(tables["cluster_samples"][0], row{"grid_power_w": 0.0, "grid_energy_j": 0.0, "cost": nil, "price": nil, "battery_kwh": nil})
-	maps.Copy(tables["cluster_samples"][1], row{"grid_power_w": 150.0, "grid_energy_j": 9000.0, "cost": -0.001, "price": -0.4, "battery_kwh": 6.0})
+	maps.Copy(tables["cluster_samples"][0], row{"grid_power_w": 0.0, "grid_energy_j": 0.0, "cost": nil, "price": nil, "battery_kwh": nil, "power_cap_w": nil})
+	maps.Copy(tables["cluster_samples"][1], row{"grid_power_w": 150.0, "grid_energy_j": 9000.0, "cost": -0.001, "price": -0.4, "battery_kwh": 6.0, "power_cap_w": 800.0})
 	maps.Copy(tables["summary"][0], row{"grid_kwh": 0.0, "peak_power_w": nil, "cost": nil, "battery_end_kwh": nil})
 	maps.Copy(tables["summary"][1], row{"grid_kwh": 20.0, "peak_power_w": 21.0, "cost": -22.0, "battery_end_kwh": 23.0})
 	for _, r := range tables["host_samples"] {

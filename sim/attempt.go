@@ -85,6 +85,7 @@ func (r *run) stop(t *task, outcome Outcome) {
 	t.record.Run += r.now - t.began
 	a := &t.attempt
 	t.energy = t.energy.Plus(r.meter.Stop(r.now, a))
+	lostBefore := t.record.Lost
 	r.bookOutcome(t, outcome)
 	completed := 0
 	if outcome == AttemptCompleted {
@@ -96,7 +97,7 @@ func (r *run) stop(t *task, outcome Outcome) {
 		l := &a.Loads[i]
 		r.hosts[l.Host].completed += completed
 		r.scratch.attempt = AttemptRecord{
-			Task: t.record.Task, Start: t.began, End: r.now,
+			Task: t.record.Task, Start: t.began, End: r.now, Lost: t.record.Lost - lostBefore,
 			Attempt: t.record.Attempts, Host: l.Host, Replicas: l.Replicas, Outcome: outcome, Devices: r.gpus.devicesOf(t, i),
 		}
 		emit(r, r.sink.Attempt, &r.scratch.attempt)

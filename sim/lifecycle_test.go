@@ -104,8 +104,8 @@ func TestReplicasStopAndRestartTogether(t *testing.T) {
 	cfg.Failures.Outages = []failure.Outage{down(1, 40*second, 60*second)}
 	source := &cfg.Trace.Tasks[0]
 	equal(t, "attempts", run(t, cfg).attempts, []sim.AttemptRecord{
-		{Task: source, Attempt: 1, Host: 0, Replicas: 2, End: 40 * second, Outcome: sim.AttemptFailed},
-		{Task: source, Attempt: 1, Host: 1, Replicas: 1, End: 40 * second, Outcome: sim.AttemptFailed},
+		{Task: source, Attempt: 1, Host: 0, Replicas: 2, End: 40 * second, Outcome: sim.AttemptFailed, Lost: 40 * second},
+		{Task: source, Attempt: 1, Host: 1, Replicas: 1, End: 40 * second, Outcome: sim.AttemptFailed, Lost: 40 * second},
 		{Task: source, Attempt: 2, Host: 0, Replicas: 2, Start: 60 * second, End: 160 * second},
 		{Task: source, Attempt: 2, Host: 1, Replicas: 1, Start: 60 * second, End: 160 * second},
 	})

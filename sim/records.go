@@ -129,7 +129,8 @@ type AttemptRecord struct {
 	Host       int32
 	Replicas   int32 // on this host
 	Outcome    Outcome
-	Devices    string // the numbers of the host's GPUs that it has, such as "0,3"
+	Devices    string     // the numbers of the host's GPUs that it has, such as "0,3"
+	Lost       units.Time // the task's work that its end undid
 }
 
 // A HostRecord is one host's totals over the run.

@@ -16,13 +16,20 @@ import (
 
 // A Target names a column, and says where ReadColumns is to put it.
 type Target struct {
-	column string
-	read   func(chunk file.ColumnChunkReader, rows int) error
+	column   string
+	read     func(chunk file.ColumnChunkReader, rows int) error
+	optional bool
+}
+
+// Optional returns t for a column that older files lack. Nothing is read from those.
+func (t Target) Optional() Target {
+	t.optional = true
+	return t
 }
 
 // Numbers appends a column of integers or floats to a slice, with NaN for null.
 func Numbers(column string, to *[]float64) Target {
-	return Target{column, func(chunk file.ColumnChunkReader, rows int) error {
+	return Target{column: column, read: func(chunk file.ColumnChunkReader, rows int) error {
 		switch chunk := chunk.(type) {
 		case *file.Int64ColumnChunkReader:
 			return appendChunk(to, chunk, rows, math.NaN(), func(v int64) float64 { return float64(v) })
@@ -57,7 +64,7 @@ func (d *Dictionary) code(text parquet.ByteArray) int32 {
 
 // Codes appends a column of text to a slice, as its codes in d.
 func (d *Dictionary) Codes(column string, to *[]int32) Target {
-	return Target{column, func(chunk file.ColumnChunkReader, rows int) error {
+	return Target{column: column, read: func(chunk file.ColumnChunkReader, rows int) error {
 		if chunk, text := chunk.(*file.ByteArrayColumnChunkReader); text {
 			return appendChunk(to, chunk, rows, NoText, d.code)
 		}
@@ -86,7 +93,9 @@ func ReadColumns(source parquet.ReaderAtSeeker, targets ...Target) (err error) {
 
 func (t Target) readFrom(reader *file.Reader) error {
 	column := reader.MetaData().Schema.ColumnIndexByName(t.column)
-	if column < 0 {
+	if column < 0 && t.optional {
+		return nil
+	} else if column < 0 {
 		return errors.New("is missing")
 	}
 	for g := range reader.NumRowGroups() {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	pq "github.com/simctl/simctl/internal/parquetout"
+	"github.com/simctl/simctl/internal/series"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/sim"
 )
@@ -12,6 +13,12 @@ import (
 func (r *Run) ClusterSamples() []pq.Column[sim.Sample] {
 	type row = sim.Sample
 	priced := func(s *row) bool { return r.top.Clusters[s.Of].Price != nil }
+	caps := make([]*series.Series, len(r.top.Clusters))
+	for i, c := range r.top.Clusters {
+		if c.PowerCap != nil {
+			caps[i] = c.PowerCap.Series(r.trace.Origin)
+		}
+	}
 	return append(r.samples("cluster", r.clusterNames, r.clusterHasCarbon),
 		pq.Float("grid_power_w", "W", "Mean power from the grid over the interval, with PUE and the battery.", func(s *row) float64 { return float64(s.GridPower) }),
 		pq.Float("grid_energy_j", "J", "Energy from the grid during the interval.", func(s *row) float64 { return s.GridJoules }),
@@ -19,6 +26,8 @@ func (r *Run) ClusterSamples() []pq.Column[sim.Sample] {
 		pq.Float("price", "", "The price of a kWh at that moment; null where none is known.", func(s *row) float64 { return s.Price }).When(priced),
 		pq.Float("battery_kwh", "kWh", "The battery's charge at that moment; null where there is none.",
 			func(s *row) float64 { return s.BatteryKWh }).When(func(s *row) bool { return r.top.Clusters[s.Of].Battery != nil }),
+		pq.Float("power_cap_w", "W", "The power cap at that moment; null where there is none.",
+			func(s *row) float64 { return caps[s.Of].At(s.Time) }).When(func(s *row) bool { return caps[s.Of] != nil }),
 	)
 }
 

@@ -86,5 +86,6 @@ func (r *Run) Attempts() []pq.Column[sim.AttemptRecord] {
 			namesTo(sim.AttemptTimedOut), func(a *row) int32 { return int32(a.Outcome) }),
 		textOrNull("devices", "The numbers of the host's GPUs that it had, from 0, such as 0,3; null if it had none, or a replica over 1,024.",
 			func(a *row) string { return a.Devices }),
+		pq.Int("lost_ms", "ms", "Work undone by the failure or preemption that ended it; the same for each of its hosts.", func(a *row) units.Time { return a.Lost }),
 	}
 }
