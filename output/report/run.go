@@ -23,11 +23,14 @@ func (f *folder) runPage(row output.Row) (*page, error) {
 	if len(f.axes) > 0 {
 		about += " and " + f.assignments(row.Values)
 	}
-	tenants := r.rankTenants()
+	tenants, t := r.rankTenants(f.colours), r.timeline()
 	p := &page{
 		ID: r.Run, Title: f.name, About: about + ".", Tiles: r.headline(),
-		Alerts:   append(shortfall(r.Summary), r.Warnings...),
-		Sections: []section{r.reasonsFor(), r.overTime(), r.waits(), r.overHosts(tenants), r.byTenant(tenants), r.summary()},
+		Alerts: append(shortfall(r.Summary), r.Warnings...),
+		Sections: []section{
+			r.reasonsFor(), r.againstRecord(), r.fairness(tenants), t.overTime(), r.waits(), r.byOutage(),
+			t.gpus(), t.sleep(), t.grid(), t.battery(), t.cost(), r.overHosts(tenants), r.byTenant(tenants), r.summary(),
+		},
 	}
 	var settings bytes.Buffer
 	if json.Indent(&settings, r.Settings, "", "  ") == nil && settings.Len() < 50_000 {
@@ -91,11 +94,13 @@ func incomplete(runs ...output.Metrics) string {
 			n += readback.Metric(m, state)
 		}
 		if n > 0 {
-			states = append(states, format.Whole(n)+" "+state)
+			states = append(states, format.Whole(n)+" "+inWords(state))
 		}
 	}
 	return strings.Join(states, ", ")
 }
+
+func inWords(state string) string { return strings.ReplaceAll(state, "_", " ") }
 
 func shortfall(m output.Metrics) []string {
 	tasks, completed := readback.Metric(m, "tasks"), readback.Metric(m, "completed")
@@ -138,9 +143,12 @@ func (r *run) reasonsFor() section {
 	for _, i := range descending(counts) {
 		task := firsts[i]
 		t.Rows = append(t.Rows, []cell{
-			{Text: r.states.Texts[r.tasks.state[task]]}, {Text: r.reasons.Texts[r.tasks.reason[task]]}, {Text: r.taskIDs.Texts[task]},
+			{Text: inWords(r.states.Texts[r.tasks.state[task]])}, {Text: r.reasons.Texts[r.tasks.reason[task]]}, {Text: r.taskIDs.Texts[task]},
 			whole(counts[i]), amount(counts[i]/float64(len(r.tasks.task)), format.Percent),
 		})
+	}
+	if len(t.Rows) > 0 {
+		s.Text = []string{fmt.Sprintf("The commonest reason, for %s: %s.", format.Count(int(largest(counts)), "task"), strings.TrimSuffix(t.Rows[0][1].Text, "."))}
 	}
 	s.Tables = []table{t.first(mostRows, "the tasks table")}
 	return s

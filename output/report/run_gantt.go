@@ -62,7 +62,7 @@ func (r *run) gantt(tenants ranking) figure {
 				X0: r.clock.at(r.attempts.start[s.attempt]), X1: r.clock.at(r.attempts.end[s.attempt]),
 				Y0: bottom - lane*s.low/cores, Y1: bottom - lane*s.high/cores,
 			}}
-			if outcome := r.outcomes.Texts[r.attempts.outcome[s.attempt]]; outcome == "failed" || outcome == "preempted" {
+			if r.interrupted(s.attempt) {
 				bar.Style, interrupted = bar.Style.Faint(0.45), true
 			}
 			bars = append(bars, bar)
@@ -91,6 +91,6 @@ func (r *run) gantt(tenants ranking) figure {
 	if len(outages) > 0 {
 		c.Boxes("host down", chart.Outage, outages)
 	}
-	return drawn("Tasks on hosts", "A box is an attempt, and its height is its share of the host's cores, or of the most that were "+
+	return r.clock.drawn("Tasks on hosts", "A box is an attempt, and its height is its share of the host's cores, or of the most that were "+
 		"allocated if that is more. It is drawn in pieces where the free cores lie apart.", c)
 }

@@ -28,6 +28,10 @@ func (r *run) overHosts(tenants ranking) section {
 	default:
 		s.Figures = []figure{r.heatMap()}
 	}
+	if mean, known := r.Summary.Get("hosts_active_mean"); known && len(s.Figures) > 0 {
+		s.Text = []string{fmt.Sprintf("Of %s, %s ran tasks on average%s, and at most %s at once.",
+			format.Count(len(r.hosts.host), "host"), format.Figure(mean), r.lessWarmup(), format.Whole(r.metric("hosts_active_max")))}
+	}
 	return s
 }
 
@@ -78,7 +82,7 @@ func (r *run) heatMap() figure {
 	if slices.ContainsFunc(cells, func(row []float64) bool { return slices.Contains(row, chart.Down) }) {
 		c.Boxes("down for half of the cell or more", chart.Outage, nil)
 	}
-	return drawn("Allocation by host", caption, c)
+	return r.clock.drawn("Allocation by host", caption, c)
 }
 
 // hostAxis names evenly spaced hosts, no more than so many.

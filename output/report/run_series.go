@@ -59,6 +59,40 @@ func (s sampling) draw(c *chart.Chart, of series, scale float64, overInterval bo
 	}
 }
 
+// guide adds a bound as dashed steps. Each value holds until the next sample, and of many samples a column has its lowest.
+func (s sampling) guide(c *chart.Chart, of series, scale float64) {
+	var corners, line []chart.XY
+	if s.dense() {
+		corners, _, _ = s.thin(of.values)
+	} else {
+		for i, v := range of.values {
+			corners = append(corners, chart.XY{X: s.at(s.times[i]), Y: v})
+		}
+	}
+	line = append(line, chart.XY{Y: corners[0].Y / scale})
+	for i, p := range corners[1:] {
+		if before := corners[i].Y; p.Y != before {
+			line = append(line, chart.XY{X: p.X, Y: before / scale}, chart.XY{X: p.X, Y: p.Y / scale})
+		}
+	}
+	c.Line(of.label, of.style.Dashed(), append(line, chart.XY{X: s.at(s.end), Y: line[len(line)-1].Y}))
+}
+
+// level adds a constant bound, unless it is zero.
+func (s sampling) level(c *chart.Chart, label string, value float64) {
+	if value > 0 {
+		c.Line(label, chart.Total.Dashed(), []chart.XY{{Y: value}, {X: s.at(s.end), Y: value}})
+	}
+}
+
+// highest returns the largest value of any series, or zero.
+func highest(all []series) (most float64) {
+	for _, s := range all {
+		most = max(most, largest(s.values))
+	}
+	return most
+}
+
 // fewSamples is the number below which a line hides how little is known.
 const fewSamples = 20
 

@@ -10,31 +10,58 @@ import (
 
 const tenantKey = "Tenant:"
 
-// A ranking gives a group to each of the tenants that were allocated the most cores, and one to all others.
+// A ranking gives a group to each of a few tenants, and one to all others.
 type ranking struct {
 	group  []int // by tenant
+	named  []int // the tenants that have a group each, which come first
 	labels []string
 	styles []chart.Style
 }
 
 func (k ranking) style(tenant int32) chart.Style { return k.styles[k.group[tenant]] }
 
-func (r *run) rankTenants() ranking {
+// A palette has the tenants' places in chart.Series, by name. All runs on a page share one.
+type palette map[string]int
+
+// deal returns the tenant that has each style in a run, or -1. Those that have had a colour keep it. The
+// others, in the order given, get what is free; that goes by name, so that a few tenants look alike on any page.
+func (p palette) deal(names []string, order []int) []int {
+	holders := slices.Repeat([]int{-1}, len(chart.Series))
+	free := len(holders)
+	var fresh []int
+	for _, tenant := range order {
+		if style, had := p[names[tenant]]; !had {
+			fresh = append(fresh, tenant)
+		} else if holders[style] < 0 {
+			holders[style], free = tenant, free-1
+		}
+	}
+	fresh = fresh[:min(len(fresh), free)]
+	slices.SortFunc(fresh, func(a, b int) int { return cmp.Compare(names[a], names[b]) })
+	for _, tenant := range fresh {
+		style := slices.Index(holders, -1)
+		holders[style], p[names[tenant]] = tenant, style
+	}
+	return holders
+}
+
+// rankTenants gives colours to those that submitted the most work, which no scheduler changes.
+func (r *run) rankTenants(colours palette) (k ranking) {
 	names := r.tenantNames.Texts
-	used := make([]float64, len(names))
-	if r.has("tasks") {
-		for i, task := range r.attempts.task {
-			used[r.tasks.tenant[task]] += r.held(i, r.tasks.cores) * (r.attempts.end[i] - r.attempts.start[i])
+	work := make([]float64, len(names))
+	for task, tenant := range r.tasks.tenant {
+		work[tenant] += r.tasks.replicas[task] * r.tasks.cores[task] * r.tasks.duration[task]
+	}
+	for style, tenant := range colours.deal(names, descending(work)) {
+		if tenant >= 0 {
+			k.named, k.labels, k.styles = append(k.named, tenant), append(k.labels, r.tenantName(tenant)), append(k.styles, chart.Series[style])
 		}
 	}
-	k := ranking{group: make([]int, len(names))}
-	for rank, tenant := range descending(used) {
-		k.group[tenant] = min(rank, len(chart.Series))
-		if rank < len(chart.Series) {
-			k.labels, k.styles = append(k.labels, cmp.Or(names[tenant], "(none)")), append(k.styles, chart.Series[rank])
-		}
+	k.group = slices.Repeat([]int{len(k.named)}, len(names))
+	for group, tenant := range k.named {
+		k.group[tenant] = group
 	}
-	if others := len(names) - len(chart.Series); others > 0 {
+	if others := len(names) - len(k.named); others > 0 {
 		k.labels, k.styles = append(k.labels, format.Count(others, "other")), append(k.styles, chart.Rest)
 	}
 	return k
@@ -67,9 +94,23 @@ func (r *run) byTenant(tenants ranking) section {
 	if lacks := r.lacks("tenants"); lacks != "" {
 		s.Figures = append(s.Figures, figure{Title: "Each tenant's figures", Caption: lacks})
 	} else {
-		s.Tables = []table{r.tenantTable()}
+		s.Text, s.Tables = r.extremes(), []table{r.tenantTable()}
 	}
 	return s
+}
+
+// extremes names the tenant that used the most, and the one that waited the longest.
+func (r *run) extremes() []string {
+	n := &r.tenants
+	if !(sum(n.coreHours) > 0) {
+		return nil
+	}
+	most, slowest := descending(n.coreHours)[0], descending(n.meanWait)[0]
+	text := "Tenant " + r.tenantName(int(n.tenant[most])) + " used the most, " + format.Percent(n.coreHours[most]/sum(n.coreHours)) + " of the core-hours"
+	if n.meanWait[slowest] > 0 {
+		text += "; " + r.tenantName(int(n.tenant[slowest])) + " waited the longest, " + format.Span(n.meanWait[slowest]) + " on average"
+	}
+	return []string{text + "."}
 }
 
 // shares stacks what each group held of a resource.
@@ -78,10 +119,7 @@ func (r *run) shares(tenants ranking, resource string, requests []float64, capac
 	for i, task := range r.attempts.task {
 		loads[tenants.group[r.tasks.tenant[task]]].add(r.clock, r.attempts.start[i], r.attempts.end[i], r.held(i, requests))
 	}
-	stride := 1
-	if len(r.attempts.task) > ganttBoxes {
-		stride = 4 // Many short tasks would make a stack of needles.
-	}
+	stride := r.stride()
 	levels := [][]float64{make([]float64, columns)}
 	for group := range loads {
 		level := coarsen(loads[group].means(capacity/100), stride)
@@ -101,7 +139,15 @@ func (r *run) shares(tenants ranking, resource string, requests []float64, capac
 	}
 	_, down := r.downtime()
 	c.Outages(down)
-	return drawn("Shares of "+resource, "What each tenant's tasks held, stacked, as a mean over each "+r.clock.length(stride)+".", c)
+	return r.clock.drawn("Shares of "+resource, "What each tenant's tasks held, stacked, as a mean over each "+r.clock.length(stride)+".", c)
+}
+
+// stride returns how many columns a step of a tenant's share spans. Many short tasks would make a row of needles.
+func (r *run) stride() int {
+	if len(r.attempts.task) > ganttBoxes {
+		return 4
+	}
+	return 1
 }
 
 // coarsen replaces each run of so many values with their mean.

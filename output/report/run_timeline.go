@@ -19,33 +19,50 @@ type timeline struct {
 	down [][2]float64 // the stretches of the axis in which some host is down
 }
 
-func (r *run) overTime() section {
-	s := section{Title: "Over time"}
-	if r.clock.end == 0 && r.has("cluster_samples") {
-		s.Text = []string{"Nothing to show: no time passed in this run."}
-		return s
+func (r *run) timeline() timeline {
+	_, down := r.downtime()
+	return timeline{r, sampling{r.clock, slices.Compact(slices.Clone(r.samples.time))}, down}
+}
+
+// sampled returns a plot of the samples, or what to do for one.
+func (t timeline) sampled(title string, plot func(title string) figure) []figure {
+	if lacks := t.lacks("cluster_samples"); lacks != "" {
+		return []figure{{Title: title, Caption: lacks}}
+	} else if len(t.times) == 0 || t.end == 0 {
+		return nil
 	}
-	t := timeline{run: r, sampling: sampling{r.clock, slices.Compact(slices.Clone(r.samples.time))}}
-	peaks, stretches := r.downtime()
-	t.down = stretches
-	if lacks := r.lacks("cluster_samples"); lacks != "" {
+	return []figure{plot(title)}
+}
+
+func (t timeline) overTime() section {
+	s := section{Title: "Over time"}
+	if t.end == 0 && t.has("cluster_samples") {
+		s.Text = []string{"Nothing to show: no time passed in this run."}
+	} else if lacks := t.lacks("cluster_samples"); lacks != "" {
 		s.Figures = []figure{{Title: "Allocation, waiting tasks, power and carbon", Caption: lacks}}
 	} else if len(t.times) > 0 {
-		s.Text = t.method()
-		s.Figures = slices.Concat([]figure{t.allocation(), t.waiting(), t.power()}, t.grid(), t.carbon())
-	}
-	switch failures, _ := r.Summary.Get("host_failures"); {
-	case failures > 0 && !r.has("outages"):
-		s.Figures = append(s.Figures, figure{Title: "Outages", Caption: r.lacks("outages")})
-	case len(stretches) > 0:
-		c := r.clock.chart(100, chart.Axis{Label: "Hosts down", Zero: true, Whole: true})
-		c.Band("", chart.Outage, r.clock.steps(make([]float64, columns)), r.clock.steps(peaks))
-		s.Figures = append(s.Figures, drawn("Outages", "The most hosts that were down at once, in each "+r.clock.length(1)+".", c))
+		s.Text = []string{t.busiest(), t.method()}
+		s.Figures = append([]figure{t.allocation(), t.waiting(), t.power()}, t.carbon()...)
 	}
 	return s
 }
 
-func (t timeline) method() []string {
+// queue returns the tasks that wait at each sample. All clusters share them.
+func (t timeline) queue() []float64 { return t.gather(t.samples.waiting, t.samples.cluster[0]) }
+
+// busiest says how full the cluster was, and when most tasks waited.
+func (t timeline) busiest() string {
+	text, queue := "No sample found a task waiting.", t.queue()
+	if most := largest(queue); most > 0 {
+		text = fmt.Sprintf("The queue was longest at %s, with %s.", format.Span(t.times[slices.Index(queue, most)]/1000), format.Count(int(most), "task"))
+	}
+	if mean, known := t.Summary.Get("cpu_allocation"); known {
+		text = "On average " + format.Percent(mean) + " of the cores were allocated" + t.lessWarmup() + ". " + text
+	}
+	return text
+}
+
+func (t timeline) method() string {
 	text := "Sampled every " + format.Span(t.times[0]/1000) + "."
 	if t.dense() {
 		text += " A line is the mean over each " + t.length(1) + ", and its band spans the lowest and the highest sample."
@@ -55,7 +72,7 @@ func (t timeline) method() []string {
 	if stamp := t.samples.timestamp[0]; !math.IsNaN(stamp) {
 		text += " Time 0 is " + time.UnixMilli(int64(stamp-t.times[0])).UTC().Format("2006-01-02 15:04") + " UTC."
 	}
-	return []string{text}
+	return text
 }
 
 // allClusters stands for a cluster's code.
@@ -109,7 +126,9 @@ func (t timeline) plot(y chart.Axis, scale float64, overInterval bool, all ...se
 	y.Zero = true
 	c := t.chart(timelineHeight, y)
 	for _, s := range all {
-		t.draw(c, s, scale, overInterval)
+		if len(s.values) > 0 {
+			t.draw(c, s, scale, overInterval)
+		}
 	}
 	c.Outages(t.down)
 	return c
@@ -137,30 +156,35 @@ func (t timeline) allocation() figure {
 			y.Max = 0 // Overcommitted: the axis follows the data.
 		}
 	}
-	return drawn("Allocation", "What running tasks hold, as a share of all hosts, up or down.", t.plot(y, 1, false, all...))
+	return t.drawn("Allocation", "What running tasks hold, as a share of all hosts, up or down.", t.plot(y, 1, false, all...))
 }
 
 func (t timeline) waiting() figure {
-	queue := series{style: chart.Series[0], values: t.gather(t.samples.waiting, t.samples.cluster[0])} // All clusters share it.
-	return drawn("Waiting tasks", "Tasks in the queue. One that came and went between two samples is not seen.",
+	queue := series{style: chart.Series[0], values: t.queue()}
+	return t.drawn("Waiting tasks", "Tasks in the queue. One that came and went between two samples is not seen.",
 		t.plot(chart.Axis{Label: "Tasks waiting", Whole: true}, 1, false, queue))
 }
 
-// rate plots a column of totals over intervals, for each period of so many ms.
-func (t timeline) rate(quantity string, column []float64, period float64, choices []unit) *chart.Chart {
-	all, most := t.byCluster(column, true), 0.0
+// rates turns a column of totals over intervals into the amounts for each period of so many ms.
+func (t timeline) rates(column []float64, period float64) []series {
+	all := t.byCluster(column, true)
 	for _, s := range all {
 		for i := range s.values {
 			s.values[i] *= period / max(t.times[i]-t.start(i), 1)
 		}
-		most = max(most, largest(s.values))
 	}
-	u := unitFor(most, choices)
+	return all
+}
+
+// rate plots them in a unit that suits.
+func (t timeline) rate(quantity string, column []float64, period float64, choices []unit) *chart.Chart {
+	all := t.rates(column, period)
+	u := unitFor(highest(all), choices)
 	return t.plot(chart.Axis{Label: u.label(quantity)}, u.size, true, all...)
 }
 
 func (t timeline) power() figure {
-	return drawn("Power", "What the hosts drew, as a mean over each interval."+t.someClusters(),
+	return t.drawn("Power", "What the hosts drew, as a mean over each interval."+t.someClusters(),
 		t.rate("Power", t.samples.energy, second, powerUnits))
 }
 
@@ -168,11 +192,11 @@ func (t timeline) carbon() []figure {
 	if _, known := t.Summary.Get("carbon_kg"); !known {
 		return []figure{{Title: "Carbon", Caption: "Not shown: no cluster has a carbon intensity. A cluster's carbon setting gives it one."}}
 	}
-	figures := []figure{drawn("Carbon", "Emitted by the clusters that have an intensity, as a mean over each interval."+t.someClusters(),
+	figures := []figure{t.drawn("Carbon", "Emitted by the clusters that have an intensity, as a mean over each interval."+t.someClusters(),
 		t.rate("Carbon", t.samples.carbon, hour, carbonUnits))}
 	intensities := t.byCluster(t.samples.intensity, false)
 	if slices.ContainsFunc(intensities, series.varies) {
-		figures = append(figures, drawn("Carbon intensity", "Of the grid's electricity."+t.someClusters(),
+		figures = append(figures, t.drawn("Carbon intensity", "Of the grid's electricity."+t.someClusters(),
 			t.plot(chart.Axis{Label: "Intensity (g/kWh)"}, 1, false, intensities...)))
 	}
 	return figures

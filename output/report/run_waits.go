@@ -1,45 +1,38 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/simctl/simctl/internal/format"
-	"github.com/simctl/simctl/internal/waits"
-	"github.com/simctl/simctl/output"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
 
 func (r *run) waits() section {
-	s := section{Title: "Waits", Tables: r.partitions()}
+	s := section{Title: "Waits"}
 	if lacks := r.lacks("tasks"); lacks != "" {
 		s.Text = []string{lacks}
 		return s
 	}
-	var simulated, recorded, paired []float64
+	var all []float64
+	var waited int
 	for _, task := range r.counted() {
-		simulated = append(simulated, r.tasks.wait[task])
-		if !math.IsNaN(r.tasks.recorded[task]) {
-			recorded, paired = append(recorded, r.tasks.recorded[task]), append(paired, r.tasks.wait[task])
+		if all = append(all, r.tasks.wait[task]); r.tasks.wait[task] > 0 {
+			waited++
 		}
 	}
-	all := []series{{"", chart.Series[0], simulated}}
 	switch {
-	case len(simulated) == 0:
+	case len(all) == 0:
 		s.Text = []string{"Nothing to show: no task completed" + r.afterWarmup() + "."}
-		return s
-	case len(recorded) > 0:
-		all[0].label = "simulated"
-		all = append(all, series{"recorded", chart.Series[1], recorded})
-		if len(paired) < len(simulated) {
-			all = append(all, series{"simulated, of the tasks with a record", chart.Series[2], paired})
-		}
-	case largest(simulated) == 0:
+	case waited == 0:
 		s.Text = []string{"No task waited, of those that completed" + r.afterWarmup() + "."}
-		return s
+	default:
+		s.Text = []string{fmt.Sprintf("%s of the tasks had to wait. The mean wait of all was %s, and the longest %s.",
+			format.Percent(float64(waited)/float64(len(all))), format.Span(sum(all)/float64(len(all))/1000), format.Span(largest(all)/1000))}
+		s.Figures = []figure{drawn("Distribution of waits", "The share that waited no longer than this, of the "+
+			format.Count(len(all), "task")+" that completed"+r.afterWarmup()+".", distributions("", []series{{"", chart.Series[0], all}}))}
 	}
-	s.Figures = []figure{drawn("Distribution of waits", "The share that waited no longer than this, of the "+
-		format.Count(len(simulated), "task")+" that completed"+r.afterWarmup()+".", distributions("", all))}
 	return s
 }
 
@@ -140,26 +133,4 @@ func cumulative(values []float64, place func(float64) float64) (line []chart.XY)
 		}
 	}
 	return line
-}
-
-func (r *run) partitions() []table {
-	if len(r.Partitions) == 0 {
-		return nil
-	}
-	t := table{Title: "Simulated beside recorded waits", Left: 1,
-		Header: []string{"partition", "tasks", "mean wait", "recorded", "p95 wait", "recorded", "error of the mean", ""}}
-	for _, w := range slices.SortedStableFunc(slices.Values(r.Partitions), func(a, b output.PartitionWaits) int { return b.Tasks - a.Tasks }) {
-		row := []cell{{Text: w.Partition}, whole(float64(w.Tasks)), amount(w.Mean, format.Span), amount(w.RecordedMean, format.Span),
-			amount(w.P95, format.Span), amount(w.RecordedP95, format.Span), {Text: waits.Gap{Simulated: w.Mean, Recorded: w.RecordedMean}.String()}, {}}
-		if w.Partition == "" && len(r.Partitions) == 1 {
-			row[0].Text = "all"
-		} else if w.Partition == "" {
-			row[0].Text = "(none)"
-		}
-		if w.FarApart() {
-			row[len(row)-1].Text = "far apart"
-		}
-		t.Rows = append(t.Rows, row)
-	}
-	return []table{t.first(mostRows, "runs/"+r.Run+".json")}
 }

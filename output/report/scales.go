@@ -64,11 +64,11 @@ const columns = 400
 
 // A clock is the time axis that a run's plots share.
 type clock struct {
-	end  float64 // in ms
-	unit unit    // of seconds
+	end, warmup float64 // in ms
+	unit        unit    // of seconds
 }
 
-func newClock(end float64) clock { return clock{end, unitFor(end/1000, timeUnits)} }
+func newClock(end float64) clock { return clock{end: end, unit: unitFor(end/1000, timeUnits)} }
 
 // at returns where a time in ms is on the axis.
 func (c clock) at(ms float64) float64 { return ms / 1000 / c.unit.size }
@@ -84,6 +84,14 @@ func (c clock) length(n int) string { return format.Span(max(c.edge(n), 1) / 100
 
 func (c clock) chart(height float64, y chart.Axis) *chart.Chart {
 	return chart.New(chart.Wide, height, chart.Axis{Label: c.unit.label("Time since the first submission"), Max: c.at(c.end)}, y)
+}
+
+// drawn marks the warm-up on one of the clock's charts, which must be complete.
+func (c clock) drawn(title, caption string, of *chart.Chart) figure {
+	if c.warmup > 0 {
+		of.Warmup(c.at(c.warmup))
+	}
+	return drawn(title, caption, of)
 }
 
 // steps returns the line that holds each column's value across it.
