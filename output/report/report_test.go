@@ -45,7 +45,7 @@ func TestThePageSaysWhatThereIs(t *testing.T) {
 		"rejected": {three, []string{hosts + "cores=0.5"}, []string{"No task completed: 3 rejected", "needs more cores than any host has"}, nil},
 		"cut off":  {three, []string{"until=15m"}, []string{"2 of 3 tasks did not complete: 2 unfinished"}, nil},
 		"warm-up":  {three, []string{"output.warmup=30s"}, []string{"of the 1 task that completed and became ready after the warm-up of 30s"}, nil},
-		"recorded": {"submit,duration,cores,recorded_wait\n0,10,2,5\n0,10,2,\n", nil, []string{">recorded</text>", "of the tasks with a record"}, nil},
+		"recorded": {"submit,duration,cores,recorded_wait\n0,10,2,5\n0,10,2,\n", nil, []string{">recorded</text>", "no longer than this, of 1 task."}, nil},
 		"no tables": {three, []string{"output.tables=[]"}, []string{"add cluster_samples to output.tables", "add attempts, tasks and hosts to output.tables", "mean wait"},
 			[]string{"<svg"}},
 		"seeds":       {three, []string{"seeds=3", "failures={mtbf: 30m, mttr: 1m}"}, []string{"Against the seed", "its 95% interval"}, []string{"Pareto"}},

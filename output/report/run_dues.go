@@ -36,6 +36,12 @@ func (c *claim) promiseAll(share float64) {
 	}
 }
 
+// prune drops the claims below c that lead to no tenant, and reports whether c is one such. Only tenants have terms.
+func (c *claim) prune() bool {
+	c.below = slices.DeleteFunc(c.below, (*claim).prune)
+	return len(c.below) == 0 && c.terms == ""
+}
+
 // gather has each account want what those below it do.
 func (c *claim) gather() float64 {
 	if len(c.below) > 0 {

@@ -41,7 +41,9 @@ func (r *run) fairness(tenants ranking) section {
 // verdict names the tenant that got the least of its due, and the one that held the most beyond it.
 func (r *run) verdict(dues []due) string {
 	worst, greediest, entitled := -1, 0, 0
+	var all due
 	for i, d := range dues {
+		all.held, all.due = all.held+d.held, all.due+d.due
 		if d.due > 0 {
 			if entitled++; worst < 0 || d.met() < dues[worst].met() {
 				worst = i
@@ -64,6 +66,9 @@ func (r *run) verdict(dues []due) string {
 	if d := dues[greediest]; d.due > 0 && d.held > 1.05*d.due {
 		text += fmt.Sprintf("; %s held %s times its due", r.tenantName(greediest), format.Figure(d.held/d.due))
 	}
+	if all.held < 0.9*all.due {
+		text += ". All together held only " + format.Percent(all.held/all.due) + " of their dues, so room that went unused explains some of that"
+	}
 	return text + "."
 }
 
@@ -82,6 +87,9 @@ func (r *run) heldBesideDue(e *entitlement, tenants ranking, dues []due) figure 
 	c := chart.New(chart.Wide, 45+20*y.Max, chart.Axis{Label: "Mean share (% of " + e.unit + ")", Zero: true}, y)
 	for group, d := range groups {
 		c.Boxes("", tenants.styles[group], []chart.Box{{X1: 100 * d.held, Y0: float64(group) + 0.25, Y1: float64(group) + 0.75}})
+	}
+	for group, d := range groups {
+		c.Note(chart.XY{X: 100 * d.held, Y: float64(group) + 0.5}, tenants.labels[group], "held: "+format.Percent(d.held), "due: "+format.Percent(d.due))
 	}
 	c.Heading("Bar: what it held")
 	label := "what it was due"

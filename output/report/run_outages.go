@@ -132,8 +132,12 @@ func (r *run) byOutage() section {
 	return s
 }
 
+func (r *run) describe(o *outage) string {
+	return r.nameHosts(o.hosts) + " at " + moment(o.start)
+}
+
 func (r *run) costliest(o *outage, outages int, total float64) string {
-	which := fmt.Sprintf("%s at %s", r.nameHosts(o.hosts), format.Span(o.start/1000))
+	which := r.describe(o)
 	switch {
 	case total == 0:
 		return "No work was lost in " + format.Count(outages, "outage") + "."
@@ -146,18 +150,21 @@ func (r *run) costliest(o *outage, outages int, total float64) string {
 
 // lossOverTime has a bar for the costliest outage in each column.
 func (r *run) lossOverTime(all []*outage) figure {
-	var most [columns]float64
+	var costliest [columns]outage
 	for _, o := range all {
-		column := r.clock.column(o.start)
-		most[column] = max(most[column], o.coreHours)
-	}
-	var bars []chart.Box
-	for column, cost := range most {
-		if cost > 0 {
-			bars = append(bars, chart.Box{X0: r.clock.at(r.clock.edge(column)), X1: r.clock.at(r.clock.edge(min(column+2, columns))), Y1: cost})
+		if most := &costliest[r.clock.column(o.start)]; o.coreHours > most.coreHours {
+			*most = *o
 		}
 	}
 	c := r.clock.chart(130, chart.Axis{Label: "Work lost (core-hours)", Zero: true})
+	var bars []chart.Box
+	for _, o := range costliest {
+		if o.coreHours > 0 {
+			left := min(o.start, r.clock.edge(columns-2))
+			bars = append(bars, chart.Box{X0: r.clock.at(left), X1: r.clock.at(left + r.clock.edge(2)), Y1: o.coreHours})
+			c.Note(chart.XY{X: r.clock.at(o.start), Y: o.coreHours}, r.describe(&o), format.Figure(o.coreHours)+" core-hours lost")
+		}
+	}
 	c.Boxes("", chart.Outage, bars)
 	return r.clock.drawn("Work lost to each outage", "A bar stands where an outage began. Where several coincide, the costliest shows.", c)
 }
@@ -170,7 +177,7 @@ func (r *run) outageTable(all []*outage, order []int) table {
 	for _, i := range order[:min(len(order), mostRows)] {
 		o := all[i]
 		t.Rows = append(t.Rows, []cell{
-			{Text: r.nameHosts(o.hosts)}, whole(float64(len(o.hosts))), amount(o.start/1000, format.Span), amount((o.end-o.start)/1000, format.Span),
+			{Text: r.nameHosts(o.hosts)}, whole(float64(len(o.hosts))), {Text: moment(o.start), Value: exact(o.start / 1000)}, amount((o.end-o.start)/1000, format.Span),
 			whole(float64(o.tasks)), amount(o.coreHours, format.Figure), amount(o.gpuHours, format.Figure),
 		}[:len(t.Header)])
 	}

@@ -28,9 +28,9 @@ func (r *run) againstRecord() section {
 	if len(pairs) == 0 {
 		return s
 	}
-	covered := "A wait is all of a task's time in the queue. Those count that have a recorded wait, completed"
+	covered := "A wait is all of a task's time in the queue. This covers the tasks with a recorded wait that completed"
 	if r.WaitsToStart {
-		covered = "Both waits run from a job's submission to its first start, unlike those elsewhere on this page. Those count that started"
+		covered = "Both waits run from a job's submission to its first start, unlike those elsewhere on this page. This covers the jobs that started"
 	}
 	s.Text = append(s.Text, covered+r.afterWarmup()+".")
 	if len(partitions) == 0 { // Older results do not list them.

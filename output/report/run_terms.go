@@ -225,7 +225,13 @@ func (e *entitlement) byAccounts(queue json.RawMessage, tenants []string, all bu
 		}
 		above.below = append(above.below, c)
 	}
+	for _, name := range slices.Sorted(maps.Keys(site.Accounts)) { // Those with no jobs have their shares too.
+		if above, account := node(name), site.Accounts[name]; len(account.Users) > 0 && !slices.Contains(tenants, name) {
+			above.below = append(above.below, &claim{weight: account.usersWeight()})
+		}
+	}
 	e.pie.promiseAll(1)
+	e.pie.prune()
 	return true
 }
 

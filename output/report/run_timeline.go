@@ -54,7 +54,7 @@ func (t timeline) queue() []float64 { return t.gather(t.samples.waiting, t.sampl
 func (t timeline) busiest() string {
 	text, queue := "No sample found a task waiting.", t.queue()
 	if most := largest(queue); most > 0 {
-		text = fmt.Sprintf("The queue was longest at %s, with %s.", format.Span(t.times[slices.Index(queue, most)]/1000), format.Count(int(most), "task"))
+		text = fmt.Sprintf("The queue was longest at %s, with %s.", moment(t.times[slices.Index(queue, most)]), format.Count(int(most), "task"))
 	}
 	if mean, known := t.Summary.Get("cpu_allocation"); known {
 		text = "On average " + format.Percent(mean) + " of the cores were allocated" + t.lessWarmup() + ". " + text

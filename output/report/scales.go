@@ -79,6 +79,14 @@ func (c clock) column(ms float64) int { return min(int(ms/c.end*columns), column
 // edge returns the time at which a column starts.
 func (c clock) edge(column int) float64 { return c.end * float64(column) / columns }
 
+// moment spells a time in ms. Late in a run, it keeps the minutes.
+func moment(ms float64) string {
+	if ms < day {
+		return format.Span(ms / 1000)
+	}
+	return (units.Time(math.Round(ms/minute)) * units.Minute).String()
+}
+
 // length spells the time that so many columns cover.
 func (c clock) length(n int) string { return format.Span(max(c.edge(n), 1) / 1000) }
 
