@@ -80,7 +80,7 @@ func TestTheExamplesSetUseBesideEntitlement(t *testing.T) {
 
 	out, runs, samples := sampled("drf")
 	drf := runs[1]["run"]
-	rows := b.show(out, drf).Tables[entitled]
+	rows := b.show(out, "").Tables[entitled+": scheduler.queue = drf"] // with no run unfolded
 	for tenant, weight := range map[string]float64{"physics": 2, "biology": 1, "students": 1} {
 		wantRow(t, rows, tenant, 0.004, fmt.Sprint("weight ", weight), weight/4,
 			sampledMean(samples, drf, tenant, column("fair_share")), sampledMean(samples, drf, tenant, column("dominant_share")))

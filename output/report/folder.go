@@ -18,7 +18,7 @@ type folder struct {
 	dir, name string
 	axes      []output.Axis
 	rows      []output.Row // one or more, of which some have finished
-	colours   palette
+	colours   palette      // of a page with several runs
 }
 
 func openFolder(dir string) (*folder, error) {
@@ -33,7 +33,7 @@ func openFolder(dir string) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &folder{dir: dir, name: owner.Name, axes: axes, rows: rows, colours: palette{}}, nil
+	return &folder{dir: dir, name: owner.Name, axes: axes, rows: rows}, nil
 }
 
 func finished(r output.Row) bool { return r.Record != nil }

@@ -64,7 +64,7 @@ var (
 		{metric: "embodied_kg", label: "embodied carbon", spell: format.In("kg"), optional: true},
 		{metric: "gpu_allocation", label: "GPUs allocated", spell: format.Percent, optional: true},
 		{metric: "peak_power_w", label: "peak from the grid", spell: format.Power, optional: true},
-		{metric: "host_failures", label: "host failures", spell: format.Whole, optional: true},
+		{metric: "host_failures", label: "host outages", spell: format.Whole, optional: true},
 		{metric: "preemptions", label: "preemptions", spell: format.Whole, optional: true},
 		{metric: "lost_core_hours", label: "core-hours lost", spell: format.Figure, optional: true},
 		{metric: "lost_gpu_hours", label: "GPU-hours lost", spell: format.Figure, optional: true},

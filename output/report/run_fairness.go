@@ -4,17 +4,21 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/simctl/simctl/internal/format"
+	"github.com/simctl/simctl/output"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
+
+const fairnessTitle = "Fairness"
 
 // met returns the part of its due that a tenant held at the time, or NaN if nothing was due.
 func (d due) met() float64 { return d.got / d.due }
 
 // fairness sets each tenant's use beside what it was entitled to.
 func (r *run) fairness(tenants ranking) section {
-	s := section{Title: "Fairness"}
+	s := section{Title: fairnessTitle}
 	e := r.entitlement()
 	if e == nil || len(e.claims) < 2 || r.clock.end <= r.warmup {
 		return s
@@ -36,6 +40,30 @@ func (r *run) fairness(tenants ranking) section {
 	}
 	s.Tables = []table{r.duesTable(e, dues)}
 	return s
+}
+
+// fairness brings the first run of each setting's fairness to the front of a sweep's page, if there are few.
+func (s sweep) fairness(runs []*page) section {
+	const few = 4
+	all, seen := section{Title: "Fairness in each setting"}, map[string]bool{}
+	for _, p := range runs {
+		row := s.rows[slices.IndexFunc(s.rows, func(r output.Row) bool { return r.Run == p.ID })]
+		of := p.Sections[slices.IndexFunc(p.Sections, func(s section) bool { return s.Title == fairnessTitle })]
+		setting := s.assignments(row.Values)
+		if len(of.Figures) == 0 || seen[setting] || len(s.axes) == 0 {
+			continue
+		}
+		seen[setting] = true
+		plot, table := of.Figures[0], of.Tables[0]
+		plot.Title, table.Title = plot.Title+": "+setting, table.Title+": "+setting
+		all.Text = append(all.Text, "With "+setting+": "+of.Text[0])
+		all.Figures, all.Tables = append(all.Figures, plot), append(all.Tables, table)
+	}
+	if len(seen) == 0 || len(seen) > few {
+		return section{}
+	}
+	all.Text = append(all.Text, "Each is the setting's first run, which tells under Runs what is due and how that went over time.")
+	return all
 }
 
 // verdict names the tenant that got the least of its due, and the one that held the most beyond it.

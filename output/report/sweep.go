@@ -63,7 +63,7 @@ func (f *folder) sweepPage(o compare.Options) (p *page, err error) {
 		// Each combination has tried values of its own, so only along the varied key is there a curve to draw.
 		p.Sections = append(s.sizing(found), s.overAxes(func(a output.Axis) bool { return a.Key == found.Key })...)
 	} else {
-		p.Sections = s.overAxes(func(output.Axis) bool { return true })
+		p.Sections = append([]section{s.fairness(p.Runs)}, s.overAxes(func(output.Axis) bool { return true })...)
 	}
 	p.Sections = append(p.Sections, s.overSeeds(), s.tradeOff(), s.comparison(), s.runs(p.Runs))
 	return p, nil
@@ -71,6 +71,9 @@ func (f *folder) sweepPage(o compare.Options) (p *page, err error) {
 
 // runPages works on as many runs at once as a sweep does.
 func (f *folder) runPages(rows []output.Row) ([]*page, error) {
+	if err := f.dealColours(rows); err != nil {
+		return nil, err
+	}
 	pages, errs := make([]*page, len(rows)), make([]error, len(rows))
 	var group sync.WaitGroup
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
