@@ -42,6 +42,17 @@ func (r Reading) Worst(t *Target) float64 {
 	return slices.Min(r.Figures)
 }
 
+// WorstOutcome returns the run that is least in favour of the first target that is missed, or else of the first.
+func (t *Trial) WorstOutcome(targets []*Target) *Outcome {
+	i := max(0, slices.IndexFunc(t.Readings, func(r Reading) bool { return !r.Met() }))
+	return t.Outcomes[slices.IndexFunc(t.Outcomes, func(o *Outcome) bool {
+		if t.Readings[i].Null > 0 {
+			return math.IsNaN(o.Figures[i])
+		}
+		return o.Figures[i] == t.Readings[i].Worst(targets[i])
+	})]
+}
+
 // Passes reports whether the value will do.
 func (t *Trial) Passes() bool { return len(t.faults()) == 0 }
 

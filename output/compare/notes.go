@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,18 +28,27 @@ func (c *Comparison) addNotes() {
 	c.noteOverlap()
 	if where, found := c.where(func(s *Setting) bool { return len(c.replicates(s)) == 1 }); found && c.Replicates != "" {
 		c.note("one_replicate", "There is only one value of %s%s, and so no interval.", c.Replicates, where)
+	} else if found && c.isPartial() {
+		c.note("one_seed", "Only one seed has finished%s, and so there is no interval.", cmp.Or(where, " for each setting that has any"))
 	} else if found {
 		c.note("one_seed", "There is only one seed%s, and so no interval. "+
 			"If anything in the experiment is random, raise seeds to tell a difference from chance.", where)
 	}
 	if where, found := c.where((*Setting).ignoresSeed); found && c.Replicates != "" {
 		c.note("seed_changed_nothing", "%s changed nothing%s, so its values are no replicates.", c.Replicates, where)
+	} else if found && c.isPartial() {
+		c.note("seed_changed_nothing", "The seed changed nothing%s, in the runs that have finished.", where)
 	} else if found {
 		c.note("seed_changed_nothing", "The seed changed nothing%s. An interval of no width shows that these runs repeat, "+
 			"not that another workload would give the same.", where)
 	}
 	c.noteIdentical()
 	c.noteNulls()
+}
+
+// isPartial reports whether runs are missing, of which a note must claim nothing.
+func (c *Comparison) isPartial() bool {
+	return slices.ContainsFunc(c.Settings, func(s *Setting) bool { return len(s.missing) > 0 })
 }
 
 func (c *Comparison) noteMissing() {
@@ -104,7 +114,9 @@ func (c *Comparison) noteIdentical() {
 			alike = append(alike, list(names(group), " = "))
 		}
 	}
-	if len(alike) > 0 {
+	if len(alike) > 0 && c.isPartial() {
+		c.note("identical_settings", "Some settings gave identical results under the seeds that they have both finished: %s.", list(alike, "; "))
+	} else if len(alike) > 0 {
 		c.note("identical_settings", "Some settings gave identical results, in every column of the summary: %s. "+
 			"What sets them apart has no effect on this workload and topology.", list(alike, "; "))
 	}

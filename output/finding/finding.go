@@ -23,6 +23,10 @@ type Finding struct {
 	Runs    []string `json:"runs"` // as in the summary. If that has others, the folder has been used for something else since.
 	Targets []Target `json:"targets"`
 	Curves  []Curve  `json:"curves"`
+
+	// Only the runs at the present size are meant to have a trace's recorded waits. Warnings tell if they do not.
+	Present  []string `json:"present,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // A Target is a limit on a column of the summary.
@@ -46,6 +50,7 @@ type Curve struct {
 type Point struct {
 	Label   string     `json:"label"`
 	Number  float64    `json:"number"`
+	Run     string     `json:"run,omitempty"` // of the worst seed
 	Passes  bool       `json:"passes"`
 	Figures []*float64 `json:"figures"` // for each target, under the worst seed; nil if it is null under all
 }

@@ -104,17 +104,17 @@ func TestASweepsPageEqualsItsParquet(t *testing.T) {
 			near(t, cells[0]+"'s "+column, number(cells[j+1]), run.number(column), 0)
 		}
 	}
-	p := v.plot(t, "energy_kwh")
+	p := v.plot(t, "Energy")
 	for i := range 3 {
 		x, y, z := runs[3*i].number("energy_kwh"), runs[3*i+1].number("energy_kwh"), runs[3*i+2].number("energy_kwh")
 		mean := (x + y + z) / 3
 		margin := 4.30265 * math.Sqrt((x*x+y*y+z*z-3*mean*mean)/2/3) // Student's t, for two degrees of freedom
-		near(t, "the table's mean", number(v.Tables["energy_kwh"][i][2]), mean, 1e-9)
+		near(t, "the table's mean", number(v.Tables["Energy (kWh)"][i][2]), mean, 1e-9)
 		near(t, "the plotted mean", p.Line[i], mean, p.Span/1000)
 		near(t, "the foot of its bar", slices.Min(p.Bars[i]), mean-margin, p.Span/1000)
 		near(t, "the top of its bar", slices.Max(p.Bars[i]), mean+margin, p.Span/1000)
 	}
-	if texts := v.plot(t, "Energy against wait_mean_s").Texts; !slices.Contains(texts, "Pareto front") || !slices.Contains(texts, "Energy (kWh)") {
+	if texts := v.plot(t, "Energy against mean wait").Texts; !slices.Contains(texts, "Pareto front") || !slices.Contains(texts, "Energy (kWh)") {
 		t.Errorf("energy against wait says %q", texts)
 	}
 
@@ -163,13 +163,13 @@ sweep: {scheduler: {"@": {queue: fifo}, plain: {queue: shortest}}}`, "@", markup
 		t.Errorf("the title is %q, and %d elements came from text", v.Title, elements)
 	}
 	// In the Gantt chart it is a tenant and a task. A host's name is cut short there.
-	for title, want := range map[string]int{"wait_mean_s": 1, "Energy against wait_mean_s": 1, "Power": 1, "Tasks on hosts": 3, "Shares of cores": 1, "Waits by tenant": 1} {
+	for title, want := range map[string]int{"Mean wait": 1, "Energy against mean wait": 1, "Power": 1, "Tasks on hosts": 3, "Shares of cores": 1, "Waits by tenant": 1} {
 		texts := v.plot(t, title).Texts
 		if got := strings.Count("\n"+strings.Join(texts, "\n"), "\n<script>"); got != want {
 			t.Errorf("%s has the text %d times, want %d: %q", title, got, want, texts)
 		}
 	}
-	for title, want := range map[string]int{"Runs": 1, "wait_mean_s": 1, "Each tenant's figures": 1, "Why tasks did not complete": 2} {
+	for title, want := range map[string]int{"Runs": 1, "Mean wait (s)": 1, "Each tenant's figures": 1, "Why tasks did not complete": 2} {
 		if got := strings.Count(fmt.Sprint(v.Tables[title]), markup); got != want {
 			t.Errorf("%s has the text %d times, want %d: %q", title, got, want, v.Tables[title])
 		}

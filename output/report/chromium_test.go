@@ -4,7 +4,9 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"math"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +21,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
+	"github.com/simctl/simctl/cmd"
+	"github.com/simctl/simctl/experiments"
 	"github.com/simctl/simctl/internal/testenv"
 )
 
@@ -28,6 +32,7 @@ var inspectScript string
 // A view is what inspectScript finds.
 type view struct {
 	Title     string                `json:"title"`
+	Text      string                `json:"text"` // all that shows
 	Scripts   int                   `json:"scripts"`
 	Overflows bool                  `json:"overflows"`
 	Tiles     map[string]float64    `json:"tiles"`
@@ -42,6 +47,26 @@ type plot struct {
 	Span  float64     `json:"span"`
 	Line  []float64   `json:"line"`
 	Bars  [][]float64 `json:"bars"`
+
+	Labels []label `json:"labels"` // one for each of Texts
+	Dots   []box   `json:"dots"`   // the round points of the first series, with the key's
+	Frame  box     `json:"frame"`
+}
+
+// A box is a part of the document, in pixels.
+type box struct{ Left, Right, Top, Bottom float64 }
+
+func (a box) gap(b box) float64 {
+	return math.Hypot(max(a.Left-b.Right, b.Left-a.Right, 0), max(a.Top-b.Bottom, b.Top-a.Bottom, 0))
+}
+
+func (a box) middle() (x, y float64) { return (a.Left + a.Right) / 2, (a.Top + a.Bottom) / 2 }
+
+// A label is a text as it is drawn.
+type label struct {
+	box
+	Size float64 // of its font, in pixels
+	Ems  float64 // its length
 }
 
 func (v view) plot(t *testing.T, title string) plot {
@@ -63,17 +88,52 @@ type tab struct {
 	opened, faults []string
 }
 
+// chromium is the browser that all tests share, once one has needed it.
+var chromium struct {
+	once sync.Once
+	ctx  context.Context
+	err  error
+	stop func()
+}
+
+// asSimctl in the environment makes the tests' program the command.
+const asSimctl = "REPORT_TEST_AS_SIMCTL"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asSimctl) != "" {
+		cmd.Main(experiments.DefaultRegistry())
+		return
+	}
+	m.Run()
+	if chromium.stop != nil {
+		chromium.stop()
+	}
+}
+
+func startChromium(path string) {
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(desktop, 800),
+		chromedp.Flag("no-sandbox", os.Getuid() == 0), chromedp.DisableGPU, chromedp.Flag("disable-quic", true),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	chromium.ctx, chromium.stop = ctx, func() { closeTab(); stop() }
+	chromium.err = chromedp.Do(ctx, chromedp.Navigate("about:blank"))
+}
+
+// The widths of two screens, in pixels.
+const desktop, phone = 1280, 390
+
 func newTab(t *testing.T) *tab {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.WindowSize(1280, 800),
-		chromedp.NoSandbox, chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
+	path := testenv.Program(t, "chromium")
+	if chromium.once.Do(func() { startChromium(path) }); chromium.err != nil {
+		t.Fatal(chromium.err)
+	}
 	b := &tab{t: t}
-	ctx, stopClock := context.WithTimeout(context.Background(), 2*time.Minute)
-	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithListener(b.hear))
+	ctx, closeTab := chromedp.NewContext(chromium.ctx, chromedp.WithListener(b.hear))
+	ctx, stopClock := context.WithTimeout(ctx, 2*time.Minute)
 	b.ctx = ctx
 	t.Cleanup(func() {
 		closeTab()
-		stopBrowser()
 		stopClock()
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
@@ -106,12 +166,22 @@ func (b *tab) do(action chromedp.Action[chromedp.Void]) {
 	}
 }
 
+func (b *tab) resize(width int64) {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(width, 800))
+}
+
+// open opens a file, whose path may end in an anchor.
 func (b *tab) open(path string) {
 	b.t.Helper()
+	path, anchor, _ := strings.Cut(path, "#")
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
 	b.mutex.Lock()
 	b.opened = append(b.opened, address)
 	b.mutex.Unlock()
+	if anchor != "" {
+		address += "#" + anchor
+	}
 	b.do(chromedp.Navigate(address))
 }
 

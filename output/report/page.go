@@ -34,6 +34,7 @@ type tile struct {
 
 type section struct {
 	Title   string
+	Answers []string // stand out, before the text
 	Text    []string
 	Figures []figure
 	Tables  []table
@@ -67,6 +68,15 @@ func (t table) first(n int, where string) table {
 		t.Rows, t.Note = t.Rows[:n], "And "+format.Commas(more)+" more, in "+where+"."
 	}
 	return t
+}
+
+// columns keeps the columns from one index up to another.
+func (t table) columns(from, to int) table {
+	kept := table{Title: t.Title, Note: t.Note, Header: t.Header[from:to], Left: t.Left - from}
+	for _, row := range t.Rows {
+		kept.Rows = append(kept.Rows, row[from:to])
+	}
+	return kept
 }
 
 type cell struct {

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/simctl/simctl/internal/testenv"
+	"github.com/simctl/simctl/output"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
 
@@ -135,6 +136,16 @@ func TestTheParetoFrontIsWhatNothingBeats(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEveryMetricHasWordsOfItsOwn(t *testing.T) {
+	seen := map[string]bool{"": true}
+	for _, m := range output.MetricColumns() {
+		if words := quantities[m.Name]; seen[words] {
+			t.Errorf("quantities has %q for %s", words, m.Name)
+		}
+		seen[quantities[m.Name]] = true
+	}
 }
 
 func TestThinningKeepsPeaksAndMeans(t *testing.T) {

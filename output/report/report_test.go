@@ -50,13 +50,13 @@ func TestThePageSaysWhatThereIs(t *testing.T) {
 			[]string{"<svg"}},
 		"seeds":       {three, []string{"seeds=3", "failures={mtbf: 30m, mttr: 1m}"}, []string{"Against the seed", "its 95% interval"}, []string{"Pareto"}},
 		"one seed":    {three, []string{"sweep." + hosts + "count=[1, 2]"}, []string{"A point is one run", "Pareto front"}, []string{"95% interval"}},
-		"empty sweep": {"submit,duration,cores\n", []string{"sweep." + hosts + "count=[1, 2]"}, []string{"no run has waits"}, nil},
+		"empty sweep": {"submit,duration,cores\n", []string{"sweep." + hosts + "count=[1, 2]"}, []string{"No finished run has waits"}, nil},
 		"units": {three, []string{"sweep." + hosts + "power.idle=[50, 100]", "sweep.scheduler.period=[1m, 10m]"},
-			[]string{"power.idle (W)</text>", "scheduler.period (min)</text>"}, nil},
+			[]string{">Host power idle (W)</text>", ">Period (min)</text>"}, nil},
 		"crowded": {three, []string{"seeds=2", "failures={mtbf: 30m, mttr: 1m}", "sweep." + hosts + "cores={from: 1, to: 25, step: 1}"},
 			[]string{"bar or band the 95% interval", "only those have names and bars", "completed fewer tasks"}, nil},
 		"many axes": {three, []string{"sweep." + hosts + "cores=[1, 2, 8, 64]", "sweep.scheduler.queue=[fifo, shortest]", "sweep." + hosts + "count=[1, 2, 3]"},
-			[]string{"hold " + hosts + "count = 1", ">shortest</text>", "cores, logarithmic", "completed fewer tasks", "--run ID"}, []string{"<details class=\"run\""}},
+			[]string{"hold hosts = 1", ">shortest</text>", "cores, logarithmic", "completed fewer tasks", "--run ID"}, []string{"<details class=\"run\""}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			page := words(t, write(t, simulate(t, small, c.trace, c.sets...)))
@@ -89,34 +89,13 @@ func TestAnyOneTableMayBeMissingOrAlone(t *testing.T) {
 	}
 }
 
-func TestASweepThatIsPartlyDoneShowsWhatIsMissing(t *testing.T) {
-	out := simulate(t, small, three, "seeds=2", "sweep."+hosts+"count=[1, 2, 3]")
-	axes, rows, err := output.ReadSummary(out)
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows[0].Record, rows[1].Record, rows[2].Record = nil, nil, nil
-	folder := must(output.Open(out, "experiment"))
-	defer func() { _ = folder.Close() }()
-	if err := folder.WriteSummary(axes, rows); err != nil {
-		t.Fatal(err)
-	}
-	page := words(t, write(t, out))
-	if missing, shown := strings.Count(page, ">missing<"), strings.Count(page, `<details class="run"`); missing != 3 || shown != 3 || !strings.Contains(page, "Runs are missing, 3 of 6") {
-		t.Errorf("%d runs are missing and %d shown, want 3 of each and an alert", missing, shown)
-	}
-	if _, err := report.Write(out, report.Options{Run: rows[0].Run}); !input.IsError(err) || !strings.Contains(err.Error(), "is missing") {
-		t.Errorf("a missing run's own page gave %v", err)
-	}
-}
-
 func TestOneRunOfASweepHasAPageOfItsOwn(t *testing.T) {
 	out := simulate(t, small, three, "sweep."+hosts+"count=[1, 2]")
 	_, rows, _ := output.ReadSummary(out)
 	id := rows[1].Run
 	path := must(report.Write(out, report.Options{Run: id}))
 	if page := words(t, path); path != filepath.Join(out, "report-"+id+".html") ||
-		!strings.Contains(page, "Run "+id+", with seed 0 and "+hosts+"count = 2.") || strings.Contains(page, rows[0].Run) {
+		!strings.Contains(page, "Run "+id+", with seed 0 and hosts = 2.") || strings.Contains(page, rows[0].Run) {
 		t.Errorf("%s is not a page of the second run alone", path)
 	}
 }

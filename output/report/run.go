@@ -19,13 +19,9 @@ func (f *folder) runPage(row output.Row) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	about := fmt.Sprintf("Run %s, with seed %d", r.Run, r.Seed)
-	if len(f.axes) > 0 {
-		about += " and " + f.assignments(row.Values)
-	}
 	tenants, t := r.rankTenants(f.colours), r.timeline()
 	p := &page{
-		ID: r.Run, Title: f.name, About: about + ".", Tiles: r.headline(),
+		ID: r.Run, Title: f.name, About: f.aboutRun(row), Tiles: r.headline(),
 		Alerts: append(shortfall(r.Summary), r.Warnings...),
 		Sections: []section{
 			r.reasonsFor(), r.againstRecord(), r.fairness(tenants), t.overTime(), r.waits(), r.byOutage(),
@@ -94,13 +90,13 @@ func incomplete(runs ...output.Metrics) string {
 			n += readback.Metric(m, state)
 		}
 		if n > 0 {
-			states = append(states, format.Whole(n)+" "+inWords(state))
+			states = append(states, format.Whole(n)+" "+stateWords(state))
 		}
 	}
 	return strings.Join(states, ", ")
 }
 
-func inWords(state string) string { return strings.ReplaceAll(state, "_", " ") }
+func stateWords(state string) string { return strings.ReplaceAll(state, "_", " ") }
 
 func shortfall(m output.Metrics) []string {
 	tasks, completed := readback.Metric(m, "tasks"), readback.Metric(m, "completed")
@@ -143,7 +139,7 @@ func (r *run) reasonsFor() section {
 	for _, i := range descending(counts) {
 		task := firsts[i]
 		t.Rows = append(t.Rows, []cell{
-			{Text: inWords(r.states.Texts[r.tasks.state[task]])}, {Text: r.reasons.Texts[r.tasks.reason[task]]}, {Text: r.taskIDs.Texts[task]},
+			{Text: stateWords(r.states.Texts[r.tasks.state[task]])}, {Text: r.reasons.Texts[r.tasks.reason[task]]}, {Text: r.taskIDs.Texts[task]},
 			whole(counts[i]), amount(counts[i]/float64(len(r.tasks.task)), format.Percent),
 		})
 	}

@@ -53,7 +53,7 @@ type run struct {
 }
 
 func (f *folder) readRun(row output.Row) (*run, error) {
-	record, err := output.ReadRecord(f.dir, row.Run)
+	record, err := f.record(row)
 	if err != nil {
 		return nil, err
 	}

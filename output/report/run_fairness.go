@@ -47,6 +47,9 @@ func (s sweep) fairness(runs []*page) section {
 	const few = 4
 	all, seen := section{Title: "Fairness in each setting"}, map[string]bool{}
 	for _, p := range runs {
+		if p.Brief {
+			continue
+		}
 		row := s.rows[slices.IndexFunc(s.rows, func(r output.Row) bool { return r.Run == p.ID })]
 		of := p.Sections[slices.IndexFunc(p.Sections, func(s section) bool { return s.Title == fairnessTitle })]
 		setting := s.assignments(row.Values)

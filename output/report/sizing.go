@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/simctl/simctl/internal/format"
 	"github.com/simctl/simctl/output"
+	"github.com/simctl/simctl/output/compare"
 	"github.com/simctl/simctl/output/finding"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
@@ -16,18 +19,15 @@ import (
 // so long that the crossing would be lost at the foot of the axis.
 const headroom = 4
 
-// finding returns what the search that made the folder found, or nil if none made it.
-func (f *folder) finding() (*finding.Finding, error) {
-	found, err := finding.Read(f.dir)
-	if found == nil || !slices.EqualFunc(found.Runs, f.rows, func(run string, r output.Row) bool { return run == r.Run }) {
-		return nil, err
+// sizing gives a search's answers with a plot for each target, the notes on them, and the values that it tried.
+func (s sweep) sizing(pages []*page) []section {
+	f := *s.found
+	out, notes := section{Title: "Sizing: " + keyWords(f.Key)}, section{Title: "Before you act on it"}
+	var targets []string
+	for _, target := range f.Targets {
+		targets = append(targets, midSentence(targetWords(target)))
 	}
-	return found, nil
-}
-
-// sizing gives a search's answers with a plot for each target, and then the notes on them.
-func (s sweep) sizing(f *finding.Finding) []section {
-	out, notes := section{Title: "The smallest " + f.Key}, section{Title: "Before you act on it"}
+	out.Text = []string{"The targets, under every seed: " + strings.Join(targets, "; ") + "."}
 	for _, curve := range f.Curves {
 		answer, with := "No value that was tried meets the targets.", ""
 		if best := smallest(curve); best != nil {
@@ -36,17 +36,59 @@ func (s sweep) sizing(f *finding.Finding) []section {
 		if curve.Label != "" {
 			with = "With " + curve.Label + ": "
 		}
-		out.Text, notes.Text = append(out.Text, with+answer), append(notes.Text, with+strings.Join(curve.Notes, " "))
+		out.Answers, notes.Text = append(out.Answers, with+answer), append(notes.Text, with+inWords(strings.Join(curve.Notes, " ")))
 	}
-	caption := "Each point is a value that was tried, under its worst seed. Values far from the answer are left out, and listed under Runs."
+	caption := "Each point is a value that was tried, under its worst seed. Values far from the answer are left out, and listed below."
 	if len(f.Curves) > len(chart.Series) {
 		caption += fmt.Sprintf(" These are the first %d of %d combinations.", len(chart.Series), len(f.Curves))
 		f.Curves = f.Curves[:len(chart.Series)]
 	}
 	for i, target := range f.Targets {
-		out.Figures = append(out.Figures, drawn(target.Text, caption, s.sizingPlot(f, i)))
+		out.Figures = append(out.Figures, drawn(targetWords(target), caption, s.sizingPlot(&f, i)))
 	}
-	return []section{out, notes}
+	return []section{out, notes, {Title: "The values tried", Tables: []table{s.tried(pages)}}}
+}
+
+// subject names what a target limits.
+func subject(t finding.Target) string {
+	if t.Of != "" {
+		return quantity(t.Metric) + " of " + t.Of
+	}
+	return quantity(t.Metric)
+}
+
+// targetWords spells a target, with its limit as the user wrote it.
+func targetWords(t finding.Target) string {
+	limit, orEqual := strings.CutPrefix(t.Text[strings.LastIndexAny(t.Text, "<>")+1:], "=")
+	relation := map[[2]bool]string{{true, true}: "at most", {true, false}: "under", {false, true}: "at least", {false, false}: "over"}
+	limit = strings.TrimSpace(limit)
+	if _, err := strconv.ParseFloat(limit, 64); err == nil { // It has no unit of its own.
+		limit = speller(t.Unit)(t.Limit)
+	}
+	return subject(t) + " " + relation[[2]bool{t.Ceiling, orEqual}] + " " + limit
+}
+
+// speller returns how to spell a figure in a column's unit.
+func speller(columnUnit string) func(float64) string {
+	switch columnUnit {
+	case "s":
+		return format.Span
+	case "share":
+		return format.Percent
+	}
+	return func(x float64) string {
+		return strings.TrimSpace(compare.Plain.Estimate(single(x), false) + " " + columnUnit)
+	}
+}
+
+func verdict(curve finding.Curve, point int) string {
+	switch p := &curve.Points[point]; {
+	case p == smallest(curve):
+		return "the smallest that passes"
+	case p.Passes:
+		return "passes"
+	}
+	return "fails"
 }
 
 func smallest(c finding.Curve) *finding.Point {
@@ -61,15 +103,11 @@ func (s sweep) sizingPlot(f *finding.Finding, index int) *chart.Chart {
 	target := f.Targets[index]
 	view := viewOf(f, index)
 	along, across := s.variedUnit(f.Key, view.X1), unitOf(target.Unit, view.Y1)
-	quantity := cmp.Or(quantities[target.Metric], target.Metric)
-	if target.Of != "" {
-		quantity += ", " + target.Of
-	}
 	at := func(x, y float64) chart.XY { return chart.XY{X: x / along.size, Y: y / across.size} }
 	low, high := at(view.X0, 0), at(view.X1, view.Y1)
 	c := chart.New(chart.Wide, 220,
-		chart.Axis{Label: along.label(variedName(f.Key)), Min: low.X, Max: high.X, Whole: strings.HasSuffix(f.Key, ".count")},
-		chart.Axis{Label: across.label(quantity), Max: high.Y})
+		chart.Axis{Label: along.label(capital(keyWords(f.Key))), Min: low.X, Max: high.X, Whole: strings.HasSuffix(f.Key, ".count")},
+		chart.Axis{Label: across.label(subject(target)), Max: high.Y})
 
 	var answers, others []chart.XY
 	var names []string
@@ -82,6 +120,7 @@ func (s sweep) sizingPlot(f *finding.Finding, index int) *chart.Chart {
 			}
 			place := at(p.Number, *p.Figures[index])
 			line, points = append(line, place), append(points, chart.Point{XY: place, Hollow: !p.Passes})
+			c.Note(place, curve.Label, keyWords(f.Key)+" = "+p.Label, subject(target)+": "+speller(target.Unit)(*p.Figures[index]), verdict(curve, j))
 			if &curve.Points[j] == smallest(curve) {
 				answers, names = append(answers, place), append(names, p.Label)
 			} else {
@@ -148,17 +187,4 @@ func (s sweep) variedUnit(key string, most float64) unit {
 		}
 	}
 	return unit{size: 1}
-}
-
-// variedName words the key that is nearly always the one varied, and leaves any other as it is.
-func variedName(key string) string {
-	_, rest, ofHosts := strings.Cut(key, ".hosts.")
-	group, isCount := strings.CutSuffix(rest, "count")
-	switch {
-	case !ofHosts || !isCount:
-		return key
-	case group == "":
-		return "Hosts"
-	}
-	return "Hosts in the group " + strings.TrimSuffix(group, ".")
 }

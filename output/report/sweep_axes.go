@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/simctl/simctl/internal/format"
 	"github.com/simctl/simctl/output"
 	"github.com/simctl/simctl/output/compare"
 	"github.com/simctl/simctl/output/report/internal/chart"
@@ -16,7 +17,7 @@ import (
 const mostCategories = 40
 
 // A cut is the settings that are plotted against one axis. Every other axis is either split
-// into series or held at its first value, so that no point is a mean over settings.
+// into series or held at its first value that ran, so that no point is a mean over settings.
 type cut struct {
 	axis        int
 	values      []output.Value
@@ -50,7 +51,7 @@ func (s sweep) cutAlong(axis int) cut {
 			k.held = append(k.held, other)
 		}
 	}
-	first := s.chosen.Settings[0].Values
+	first := s.firstToRun()
 	for i, setting := range s.chosen.Settings {
 		departs := func(a int) bool { return setting.Values[a] != first[a] }
 		if slices.ContainsFunc(k.held, departs) || !slices.Contains(k.values, setting.Values[axis]) {
@@ -74,10 +75,13 @@ func joined(axes []int, words func(axis int) string) string {
 	return strings.Join(parts, ", ")
 }
 
-func (s sweep) key(axis int) string { return s.axes[axis].Key }
+func (s sweep) key(axis int) string { return s.names[axis] }
+
+// firstToRun returns the values of the first setting that has a finished run.
+func (s sweep) firstToRun() []output.Value { return s.rows[slices.IndexFunc(s.rows, finished)].Values }
 
 func (s sweep) heldAt(axis int) string {
-	return s.key(axis) + " = " + s.chosen.Settings[0].Values[axis].Label
+	return s.key(axis) + " = " + s.firstToRun()[axis].Label
 }
 
 // overAxes has a section for each axis that is wanted, with a plot for each metric that varies.
@@ -94,33 +98,52 @@ func (s sweep) overAxes(wanted func(output.Axis) bool) (sections []section) {
 		if all := len(s.valuesOf(axis)); all > len(k.values) {
 			out.Text = append(out.Text, fmt.Sprintf("They show the first %d of %d values.", len(k.values), all))
 		}
-		var flat []string
 		for i, m := range s.chosen.Metrics {
-			if e, same := s.chosen.SameForAll(i); same {
-				flat = append(flat, m.Name+" ("+compare.Plain.Estimate(e, false)+")")
-			} else {
-				out.Figures = append(out.Figures, drawn(m.Name, meaning(m), s.against(k, i)))
+			if _, same := s.same(s.chosen, i); !same {
+				out.Figures = append(out.Figures, drawn(quantity(m.Name), explained(m), s.against(k, i)))
 			}
 		}
-		if len(flat) > 0 {
-			out.Text = append(out.Text, "The same for every setting, and so not plotted: "+strings.Join(flat, ", ")+".")
-		}
+		out.Text = append(out.Text, s.unvarying()...)
 		sections = append(sections, out)
 	}
 	return sections
 }
 
 func (s sweep) howToRead() string {
-	if slices.ContainsFunc(s.fixed.Settings, func(setting *compare.Setting) bool { return setting.Cells[tasksMetric].HasInterval() }) {
-		return fmt.Sprintf("A point is a mean over seeds, and its bar or band the %.0f%% interval. Axes need not start at zero.",
-			100*compare.Confidence)
+	counts := map[int]bool{}
+	for i := range s.fixed.Settings {
+		counts[min(s.seeds(i), 2)] = true
 	}
-	return "A point is one run, and so has no interval. Axes need not start at zero."
+	text := "A point is one run, and so has no interval."
+	if counts[2] {
+		text = fmt.Sprintf("A point is a mean over seeds, and its bar or band the %.0f%% interval.", 100*compare.Confidence)
+	}
+	if counts[2] && counts[1] {
+		text += " With one finished seed, it has no interval."
+	}
+	if counts[0] {
+		text += " A setting with no finished run has no point."
+	}
+	if s.missing > 0 && len(s.rows) > len(s.fixed.Settings) {
+		text += " Settings that have finished different seeds can differ for that alone."
+	}
+	return text + " Axes need not start at zero."
+}
+
+// note gives a setting's point its words: the setting, some figures, and how far to trust them.
+func (s sweep) note(c *chart.Chart, p chart.Point, setting int, figures ...string) {
+	lines := append([]string{s.assignments(s.fixed.Settings[setting].Values)}, figures...)
+	lines = append(lines, format.Count(s.seeds(setting), "seed"))
+	if p.Hollow {
+		lines = append(lines, fewerLabel)
+	}
+	c.Note(p.XY, lines...)
 }
 
 // against plots a metric over a cut: along a line for numbers, and in rows for text.
 func (s sweep) against(k cut, metric int) *chart.Chart {
-	measure, size := metricAxis(s.chosen, metric)
+	g := gaugeOf(s.chosen, metric)
+	measure, size := g.axis(), g.unit.size
 	inRows, fewer := s.axes[k.axis].Kind == output.AxisText, s.completeFewer()
 	swept, place := s.sweptAxis(k)
 	c := chart.New(chart.Narrow, 150, swept, measure)
@@ -133,9 +156,11 @@ func (s sweep) against(k cut, metric int) *chart.Chart {
 	anyFewer := false
 	for series, settings := range k.settings {
 		var points []chart.Point
+		var gaps []float64
 		for _, i := range settings {
 			e, at := s.chosen.Settings[i].Cells[metric], place(s.chosen.Settings[i].Values[k.axis])
 			if e.N == 0 {
+				gaps = append(gaps, at)
 				continue
 			}
 			p := chart.Point{XY: chart.XY{X: at, Y: e.Mean / size}, MarginY: e.Margin / size, Hollow: fewer[i]}
@@ -144,11 +169,12 @@ func (s sweep) against(k cut, metric int) *chart.Chart {
 				p = chart.Point{XY: chart.XY{X: p.Y, Y: at}, MarginX: p.MarginY, Hollow: p.Hollow}
 			}
 			points, anyFewer = append(points, p), anyFewer || p.Hollow
+			s.note(c, p, i, g.spell(e.Estimate))
 		}
 		if inRows {
 			c.Points(k.labels[series], chart.Series[series], points)
 		} else {
-			drawCurve(c, k.labels[series], chart.Series[series], points)
+			drawCurve(c, k.labels[series], chart.Series[series], points, gaps)
 		}
 	}
 	if anyFewer {
@@ -163,31 +189,41 @@ func (s sweep) against(k cut, metric int) *chart.Chart {
 // mostBars is how many points of a curve have bars. More would hide each other, and get a band.
 const mostBars = 12
 
-func drawCurve(c *chart.Chart, label string, style chart.Style, points []chart.Point) {
+// drawCurve joins points, but not across the places that have none.
+func drawCurve(c *chart.Chart, label string, style chart.Style, points []chart.Point, gaps []float64) {
 	slices.SortStableFunc(points, func(a, b chart.Point) int { return cmp.Compare(a.X, b.X) })
+	banded := len(points) > mostBars
 	var low, mean, high []chart.XY
-	var hollow []chart.Point
-	for _, p := range points {
+	var marked []chart.Point
+	for i, p := range points {
 		low = append(low, chart.XY{X: p.X, Y: p.Y - p.MarginY})
 		mean = append(mean, p.XY)
 		high = append(high, chart.XY{X: p.X, Y: p.Y + p.MarginY})
-		if p.Hollow {
-			hollow = append(hollow, chart.Point{XY: p.XY, Hollow: true})
+		last := i == len(points)-1 || slices.ContainsFunc(gaps, func(x float64) bool { return p.X < x && x < points[i+1].X })
+		if !banded || last && len(mean) == 1 {
+			marked = append(marked, p)
+		} else if p.Hollow {
+			marked = append(marked, chart.Point{XY: p.XY, Hollow: true})
+		}
+		if last {
+			if banded {
+				c.Band("", style.Faint(0.15), low, high)
+			}
+			c.Line("", style, mean)
+			low, mean, high = nil, nil, nil
 		}
 	}
-	if len(points) <= mostBars {
-		c.Line("", style, mean)
-		c.Points(label, style, points)
-		return
+	if banded {
+		c.Line(label, style, nil)
+		label = ""
 	}
-	c.Band("", style.Faint(0.15), low, high)
-	c.Line(label, style, mean)
-	c.Points("", style, hollow)
+	c.Points(label, style, marked)
 }
 
 // sweptAxis returns the axis for a cut's values, and where each lies on it.
 func (s sweep) sweptAxis(k cut) (chart.Axis, func(output.Value) float64) {
-	axis := chart.Axis{Label: s.key(k.axis)}
+	fraction := func(v output.Value) bool { return v.Number != math.Trunc(v.Number) }
+	axis := chart.Axis{Label: capital(s.key(k.axis)), Whole: !slices.ContainsFunc(k.values, fraction)}
 	if s.axes[k.axis].Kind == output.AxisText {
 		axis = chart.Axis{Min: -0.5, Max: float64(len(k.values)) - 0.5, Rows: true}
 		for i, v := range k.values {
@@ -198,12 +234,12 @@ func (s sweep) sweptAxis(k cut) (chart.Axis, func(output.Value) float64) {
 	values := slices.SortedFunc(slices.Values(k.values), func(a, b output.Value) int { return cmp.Compare(a.Number, b.Number) })
 	low, high := values[0], values[len(values)-1]
 	u := unit{size: 1}
-	if name := s.axes[k.axis].Unit; !strings.HasSuffix(axis.Label, strings.ToLower(name)) {
+	if name := s.axes[k.axis].Unit; !strings.HasSuffix(s.key(k.axis), strings.ToLower(name)) {
 		u.name = name
 	}
 	named := u.label(axis.Label) // Where ticks spell the values, a duration has its unit there.
 	if s.axes[k.axis].Kind == output.AxisSeconds {
-		u = unitFor(high.Number, timeUnits)
+		u, axis.Whole = unitFor(high.Number, timeUnits), false
 	}
 	place := func(v output.Value) float64 { return v.Number / u.size }
 	// Values that grow by a factor would crowd at one end of an even scale.
@@ -227,35 +263,15 @@ func (s sweep) sweptAxis(k cut) (chart.Axis, func(output.Value) float64) {
 	return axis, place
 }
 
-// quantities names the metrics on an axis. Others go by their columns' names.
-var quantities = map[string]string{
-	"completed": "Tasks completed", "makespan_s": "Makespan", "wait_mean_s": "Mean wait", "wait_p50_s": "Median wait",
-	"wait_p95_s": "95th-percentile wait", "wait_p99_s": "99th-percentile wait", "wait_max_s": "Longest wait", "slowdown_mean": "Mean slowdown",
-	"cpu_allocation": "Cores allocated", "cpu_utilization": "CPU utilization", "energy_kwh": "Energy", "carbon_kg": "Carbon",
-	"grid_kwh": "Grid energy", "peak_power_w": "Peak power", "cost": "Cost of energy",
-	"lost_core_hours": "Lost work", "deadlines_missed": "Deadlines missed", "preemptions": "Preemptions",
-	"purchase_cost": "Share of the purchase", "total_cost": "Total cost", "embodied_kg": "Embodied carbon", "total_carbon_kg": "Total carbon",
-	"gpu_allocation": "GPUs allocated", "gpu_allocation_max": "Most GPUs allocated", "stranded_gpu_hours": "Stranded GPUs", "lost_gpu_hours": "Lost GPU work",
-}
-
-// metricAxis returns the axis for one of c.Metrics, and the size of its unit.
-func metricAxis(c *compare.Comparison, metric int) (_ chart.Axis, size float64) {
-	m, most := c.Metrics[metric], 0.0
-	for _, setting := range c.Settings {
-		most = max(most, setting.Cells[metric].Mean)
-	}
-	u := unitOf(m.Unit, most)
-	return chart.Axis{Label: u.label(cmp.Or(quantities[m.Name], m.Name))}, u.size
-}
-
 // overSeeds plots each run's metrics, for a sweep of nothing but seeds.
 func (s sweep) overSeeds() section {
 	out := section{Title: "Against the seed", Narrow: true}
-	if len(s.chosen.Settings) > 1 {
+	if len(s.chosen.Settings) > 1 || s.seeds(0) < 2 {
 		return out
 	}
 	for i, m := range s.chosen.Metrics {
-		measure, size := metricAxis(s.chosen, i)
+		g := gaugeOf(s.chosen, i)
+		measure, size := g.axis(), g.unit.size
 		var points []chart.Point
 		left, right := math.Inf(1), math.Inf(-1)
 		for _, row := range s.rows {
@@ -279,10 +295,13 @@ func (s sweep) overSeeds() section {
 		c.Boxes(fmt.Sprintf("its %.0f%% interval", 100*compare.Confidence), chart.Total.Faint(0.15),
 			[]chart.Box{{X0: left, X1: right, Y0: (e.Mean - e.Margin) / size, Y1: (e.Mean + e.Margin) / size}})
 		c.Points("run", chart.Series[0], points)
-		out.Figures = append(out.Figures, drawn(m.Name, meaning(m), c))
+		for _, p := range points {
+			c.Note(p.XY, fmt.Sprintf("seed %.0f", p.X), g.spell(single(p.Y*size)))
+		}
+		out.Figures = append(out.Figures, drawn(g.name, explained(m), c))
 	}
 	if len(out.Figures) < len(s.chosen.Metrics) {
-		out.Text = []string{"A metric that is the same under every seed is not plotted."}
+		out.Text = []string{"A metric that is the same in every finished run is not plotted."}
 	}
 	return out
 }

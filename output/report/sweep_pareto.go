@@ -3,8 +3,9 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
-	"github.com/simctl/simctl/output/compare"
+	"github.com/simctl/simctl/output/readback"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
 
@@ -24,21 +25,22 @@ func (s sweep) completeFewer() []bool {
 	}
 	fewer, best := make([]bool, len(shares)), largest(shares)
 	for i, share := range shares {
-		fewer[i] = share < 0.99*best
+		fewer[i] = s.ran(i) && share < 0.99*best
 	}
 	return fewer
 }
 
-// A candidate is a setting's place between wait and energy.
+// A candidate is a setting's place between a wait and what that costs.
 type candidate struct {
 	chart.Point
 	setting int
 }
 
+func leftToRight(a, b candidate) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) }
+
 // paretoFront returns, from left to right, the solid points than which no other is as low in both
 // coordinates and lower in one.
 func paretoFront(all []candidate) (front []candidate) {
-	leftToRight := func(a, b candidate) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) }
 	for _, c := range slices.SortedStableFunc(slices.Values(all), leftToRight) {
 		if last := len(front) - 1; !c.Hollow && (last < 0 || c.Y < front[last].Y || c.XY == front[last].XY) {
 			front = append(front, c)
@@ -47,42 +49,124 @@ func paretoFront(all []candidate) (front []candidate) {
 	return front
 }
 
-func (s sweep) tradeOff() section {
-	out := section{Title: "Energy against wait"}
-	if len(s.fixed.Settings) < 2 {
-		return out
-	}
-	for _, wait := range []int{meanWaitMetric, p95WaitMetric} {
-		x, xSize := metricAxis(s.fixed, wait)
-		y, ySize := metricAxis(s.fixed, energyMetric)
-		var all []candidate
-		for i, fewer := range s.completeFewer() {
-			w, e := s.fixed.Settings[i].Cells[wait], s.fixed.Settings[i].Cells[energyMetric]
-			// Rounded, so that the last bits of a sum do not put one of two equal settings ahead.
-			at := chart.XY{X: float64(float32(w.Mean / xSize)), Y: float64(float32(e.Mean / ySize))}
-			if w.N > 0 {
-				all = append(all, candidate{chart.Point{XY: at, MarginX: w.Margin / xSize, MarginY: e.Margin / ySize, Hollow: fewer}, i})
-			}
+// outlays returns those of fixedMetrics that the runs pay in: energy, and any cost and carbon.
+// These are totals, unless some setting has only a part.
+func (s sweep) outlays() []int {
+	metrics := []int{energyMetric}
+	for _, choices := range [][]int{{totalCostMetric, costMetric, purchaseMetric}, {totalCarbonMetric, carbonMetric, embodiedMetric}} {
+		if best := slices.MaxFunc(choices, func(a, b int) int { return s.having(a) - s.having(b) }); s.having(best) > 0 {
+			metrics = append(metrics, best)
 		}
-		if len(all) == 0 {
-			out.Text = []string{"Nothing to show: no run has waits, since no task completed."}
-			return out
-		}
-		front, c := paretoFront(all), chart.New(chart.Wide, 220, x, y)
-		s.drawCandidates(c, all, front)
-		out.Figures = append(out.Figures, drawn("Energy against "+s.fixed.Metrics[wait].Name, "", c))
-		out.Tables = append(out.Tables, s.frontTable(front, wait))
 	}
-	out.Text = []string{s.howToRead() + " A setting is on the Pareto front if no other is better in one mean and as good in the other."}
+	return metrics
+}
+
+// having counts the settings that have a value of one of fixedMetrics.
+func (s sweep) having(metric int) (n int) {
+	for _, setting := range s.fixed.Settings {
+		n += min(setting.Cells[metric].N, 1)
+	}
+	return n
+}
+
+// tradeOffs sets each of the outlays against the waits.
+func (s sweep) tradeOffs() (sections []section) {
+	nothing := func(why string) []section {
+		return []section{{Title: "Energy against wait", Text: []string{"Nothing to show. " + why}}}
+	}
+	if s.having(tasksMetric) < 2 {
+		return nil
+	} else if s.having(meanWaitMetric) == 0 {
+		return nothing("No finished run has waits, since no task completed.")
+	}
+	var shown []int
+	var remarks []string
+	for _, metric := range s.outlays() {
+		name := quantity(fixedMetrics[metric])
+		if _, same := s.same(s.fixed, metric); same {
+			remarks = append(remarks, name+" is the same "+s.throughout()+".")
+		} else if i := slices.IndexFunc(shown, func(other int) bool { return s.proportional(metric, other) }); i >= 0 {
+			remarks = append(remarks, name+" is in proportion to "+midSentence(quantity(fixedMetrics[shown[i]]))+", and so has the same front.")
+		} else {
+			shown, sections = append(shown, metric), append(sections, s.tradeOff(metric))
+		}
+	}
+	if sections == nil {
+		return nothing(strings.Join(remarks, " "))
+	}
+	sections[0].Text = append(s.howToReadFronts(), remarks...)
+	return sections
+}
+
+// proportional reports whether two of fixedMetrics keep one ratio over the settings, as at a constant price.
+func (s sweep) proportional(a, b int) bool {
+	var ratios []float64
+	for i, setting := range s.fixed.Settings {
+		if s.ran(i) {
+			ratios = append(ratios, setting.Cells[a].Mean/setting.Cells[b].Mean)
+		}
+	}
+	return slices.Max(ratios)-slices.Min(ratios) < 1e-6*slices.Min(ratios)
+}
+
+func (s sweep) howToReadFronts() []string {
+	text := []string{s.howToRead() + " A setting is on the Pareto front if no other is better in one mean and as good in the other."}
 	if len(s.fixed.Settings) > mostNamed {
-		out.Text[0] += " Among so many, only those have names and bars."
+		text[0] += " Among so many, only those have names and bars."
+	}
+	if s.missing > 0 {
+		text = append(text, "The front is that of the finished runs, and the missing ones may change it.")
 	}
 	if slices.Contains(s.completeFewer(), true) {
-		out.Text = append(out.Text, "A hollow point completed a share of its tasks that is over 1% below the best, and is kept off the front.")
+		text = append(text, "A hollow point completed a share of its tasks that is over 1% below the best, and is kept off the front.")
 	}
-	if _, same := s.fixed.SameForAll(tasksMetric); !same {
-		out.Text = append(out.Text, "The settings differ in their number of tasks, so the front may only favour the lightest workload.")
+	if s.workloadsDiffer() {
+		text = append(text, "The settings differ in their number of tasks, so the front may only favour the lightest workload.")
 	}
+	return text
+}
+
+// workloadsDiffer reports whether two runs of one seed have different numbers of tasks.
+func (s sweep) workloadsDiffer() bool {
+	tasks := map[int64]float64{}
+	for _, row := range s.distinct() {
+		n := readback.Metric(row.Record.Summary, "tasks")
+		if other, seen := tasks[row.Seed]; seen && other != n {
+			return true
+		}
+		tasks[row.Seed] = n
+	}
+	return false
+}
+
+var frontWaits = []int{meanWaitMetric, p95WaitMetric}
+
+// tradeOff plots one of fixedMetrics against each of frontWaits.
+func (s sweep) tradeOff(metric int) section {
+	y := gaugeOf(s.fixed, metric)
+	out := section{Title: y.name + " against wait"}
+	var fronts [][]candidate
+	for _, wait := range frontWaits {
+		x := gaugeOf(s.fixed, wait)
+		c := chart.New(chart.Wide, 220, x.axis(), y.axis())
+		var all []candidate
+		for i, fewer := range s.completeFewer() {
+			w, e := x.scaled(s.fixed.Settings[i].Cells[wait].Estimate), y.scaled(s.fixed.Settings[i].Cells[metric].Estimate)
+			// Rounded, so that the last bits of a sum do not put one of two equal settings ahead.
+			at := chart.XY{X: float64(float32(w.Mean)), Y: float64(float32(e.Mean))}
+			if w.N > 0 && e.N > 0 {
+				all = append(all, candidate{chart.Point{XY: at, MarginX: w.Margin, MarginY: e.Margin, Hollow: fewer}, i})
+			}
+		}
+		for _, p := range slices.SortedStableFunc(slices.Values(all), leftToRight) {
+			cells := s.fixed.Settings[p.setting].Cells
+			s.note(c, p.Point, p.setting, x.spell(cells[wait].Estimate), y.spell(cells[metric].Estimate))
+		}
+		front := paretoFront(all)
+		s.drawCandidates(c, all, front)
+		fronts, out.Figures = append(fronts, front), append(out.Figures, drawn(y.name+" against "+midSentence(x.name), "", c))
+	}
+	out.Tables = []table{s.frontTable(fronts, metric)}
 	return out
 }
 
@@ -141,20 +225,34 @@ func (s sweep) drawCandidates(c *chart.Chart, all, front []candidate) {
 	}
 }
 
-func (s sweep) frontTable(front []candidate, wait int) table {
-	name := s.fixed.Metrics[wait].Name
-	t := table{Title: "On the front against " + name, Left: len(s.axes)}
-	t.Header = append(s.keys(), name, s.fixed.Metrics[energyMetric].Name)
-	for _, f := range front {
-		var row []cell
-		setting := s.fixed.Settings[f.setting]
-		for _, v := range setting.Values {
-			row = append(row, cell{Text: v.Label})
+// frontTable lists the settings that are on the front against some of frontWaits.
+func (s sweep) frontTable(fronts [][]candidate, metric int) table {
+	t := table{Title: "The Pareto front for " + midSentence(quantity(fixedMetrics[metric])), Left: len(s.axes) + 1}
+	t.Header = append(slices.Clone(s.names), "against")
+	metrics := append([]int{metric}, frontWaits...)
+	var gauges []gauge
+	for i, m := range metrics {
+		gauges = append(gauges, gaugeOf(s.fixed, m))
+		t.Header = append(t.Header, midSentence(gauges[i].label()))
+	}
+	rowOf := map[int]int{}
+	for i, front := range fronts {
+		for _, f := range front {
+			if at, listed := rowOf[f.setting]; listed {
+				t.Rows[at][len(s.axes)].Text = "both waits"
+				continue
+			}
+			var row []cell
+			setting := s.fixed.Settings[f.setting]
+			for _, v := range setting.Values {
+				row = append(row, cell{Text: v.Label})
+			}
+			row = append(row, cell{Text: midSentence(gauges[1+i].name)})
+			for j, m := range metrics {
+				row = append(row, gauges[j].cell(setting.Cells[m].Estimate))
+			}
+			rowOf[f.setting], t.Rows = len(t.Rows), append(t.Rows, row)
 		}
-		for _, metric := range []int{wait, energyMetric} {
-			row = append(row, cell{Text: compare.Plain.Estimate(setting.Cells[metric].Estimate, false)})
-		}
-		t.Rows = append(t.Rows, row)
 	}
 	return t
 }

@@ -16,7 +16,7 @@ func (r *Run) ClusterSamples() []pq.Column[sim.Sample] {
 	caps := make([]*series.Series, len(r.top.Clusters))
 	for i, c := range r.top.Clusters {
 		if c.PowerCap != nil {
-			caps[i] = c.PowerCap.Series(r.trace.Origin)
+			caps[i] = series.New(c.PowerCap.UnixMilli, c.PowerCap.Watts, r.trace.Origin)
 		}
 	}
 	return append(r.samples("cluster", r.clusterNames, r.clusterHasCarbon),

@@ -19,9 +19,15 @@
     return { span, line: paths[0]?.map(value), bars: bars.map((p) => p.map(value)) };
   }
 
+  function box(element) {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    return { left, right, top: top + scrollY, bottom: bottom + scrollY };
+  }
+
   const shown = (element) => !element.closest("details.run:not([open])");
   return {
     title: document.querySelector("h1").textContent,
+    text: document.body.innerText,
     scripts: document.scripts.length,
     overflows: document.documentElement.scrollWidth > document.documentElement.clientWidth,
     tiles: Object.fromEntries(all(document, ".tiles li").filter(shown).map((li) => [li.dataset.metric, +li.querySelector("data").value])),
@@ -29,10 +35,20 @@
       (table.querySelector("h3") ?? table.closest("section").querySelector("h2")).textContent,
       all(table, "tbody tr").map((row) => all(row, "td").map((cell) => cell.querySelector("data")?.value ?? cell.textContent)),
     ])),
-    plots: all(document, "figure:has(svg)").filter(shown).map((figure) => ({
-      title: figure.querySelector("h3").textContent,
-      texts: all(all(figure, "svg").find((svg) => svg.checkVisibility()), "text").map((text) => text.textContent),
-      ...measure(figure.querySelector("svg")),
-    })),
+    plots: all(document, "figure:has(svg)").filter(shown).map((figure) => {
+      const svg = all(figure, "svg").find((drawing) => drawing.checkVisibility());
+      const scale = svg.getScreenCTM().a;
+      return {
+        title: figure.querySelector("h3").textContent,
+        texts: all(svg, "text").map((text) => text.textContent),
+        labels: all(svg, "text").map((text) => {
+          const size = parseFloat(text.style.fontSize);
+          return { ...box(text), size: size * scale, ems: text.getBBox().width / size };
+        }),
+        dots: all(svg, "path[d*=A]").filter((path) => path.style.fill === "rgb(0, 114, 178)").map(box),
+        frame: box(svg),
+        ...measure(figure.querySelector("svg")),
+      };
+    }),
   };
 })()

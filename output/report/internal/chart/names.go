@@ -27,6 +27,8 @@ func (c *Chart) Name(points []XY, names []string) {
 				if t.leader != nil {
 					canvas.StrokeLines(draw.LineStyle{Color: color.Gray{Y: 102}, Width: 0.4}, t.leader)
 				}
+				canvas.SetColor(color.NRGBA{0xff, 0xff, 0xff, 0xd0}) // Bars and lines would strike it out.
+				canvas.Fill(t.box.Path())
 				canvas.FillText(smallText(nameFont, color.Black), t.box.Min.Add(vg.Point{Y: 5}), name)
 				n.tags = append(n.tags, t)
 			}
@@ -48,13 +50,13 @@ type namer struct {
 }
 
 // directions are those in which a name is tried, in degrees from the right.
-var directions = []float64{45, 315, 135, 225, 0, 180, 90, 270, 22, 338, 158, 202, 68, 292, 112, 248}
+var directions = []float64{45, 315, 135, 225, 0, 180, 90, 270, 30, 330, 150, 210, 60, 300, 120, 240, 15, 345, 165, 195, 75, 285, 105, 255}
 
 // place returns the nearest free place to which no other point is as close, or failing that the nearest free one.
 func (n *namer) place(point, size vg.Point) (_ tag, found bool) {
 	const beside, clearly = 6, 5
 	for _, margin := range []vg.Length{clearly, 0, vg.Length(math.Inf(-1))} {
-		for _, reach := range []vg.Length{beside, 14, 22, 32, 44, 60} {
+		for _, reach := range []vg.Length{beside, 14, 22, 32, 44, 60, 80} {
 			for _, degrees := range directions {
 				sin, cos := math.Sincos(degrees * math.Pi / 180)
 				way := vg.Point{X: vg.Length(cos), Y: vg.Length(sin)}
@@ -89,7 +91,7 @@ func (n *namer) free(t tag, own vg.Point, clearance vg.Length) bool {
 	}
 	for _, p := range n.points {
 		fromOwn := gap(dot(p), dot(own))
-		if fromOwn > 0.5 && gap(t.box, dot(p)) < clearance || fromOwn > 4 && passes(t.leader, dot(p), 3) {
+		if fromOwn > 0.5 && gap(t.box, dot(p)) < clearance || fromOwn > 4 && passes(t.leader, dot(p), 2.5) {
 			return false
 		}
 	}
