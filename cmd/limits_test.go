@@ -190,8 +190,8 @@ func TestTheManualStatesTheLimits(t *testing.T) {
 		"Failures":                             {units.MaxOutages, units.MaxFailingHosts},
 		"A pace":                               {units.MaxPace},
 
-		"A battery's capacity, the price of a kWh": {float64(units.MaxEnergy), units.MaxPrice},
-		"Rows in a carbon, price or failure file":  {units.MaxSeriesRows},
+		"A battery's capacity, the price of a kWh":                  {float64(units.MaxEnergy), units.MaxPrice},
+		"Rows in a file of carbon, prices, caps, paces or failures": {units.MaxSeriesRows},
 
 		"A YAML file, or a JSON file of OpenDC's":             {units.MaxSettingsBytes / mib, units.MaxDepth, units.MaxKey, units.MaxValues, units.MaxSettingsText / mib},
 		"An experiment of OpenDC's":                           {units.MaxImports, units.MaxOpenDCGroups},

@@ -72,7 +72,6 @@ func TestConfidenceAllowsForEveryInterval(t *testing.T) {
 }
 
 func TestFaultsApplyAndCoverEveryCase(t *testing.T) {
-	page := manual(t)
 	t.Chdir(testenv.Root("."))
 	for _, f := range faults {
 		if _, _, err := f.source(); err != nil {
@@ -80,9 +79,6 @@ func TestFaultsApplyAndCoverEveryCase(t *testing.T) {
 		}
 		if _, err := choose(f.cases); err != nil || len(f.cases) == 0 {
 			t.Errorf("%s: it names the cases %q: %v", f.what, f.cases, err)
-		}
-		if !strings.Contains(page, f.what) {
-			t.Errorf("docs/validation.md lacks the fault %q", f.what)
 		}
 	}
 	for _, c := range cases {

@@ -1,4 +1,4 @@
-// Validation sets simctl against queueing theory and other simulators, and prints the tables
+// Validation sets simctl against queueing theory and other simulators, and prints the results
 // of docs/validation.md, which gives the method. From the project's root:
 //
 //	go run ./bench/validation [-data DIR] [-seeds SEEDS] [-break] [CASE...]

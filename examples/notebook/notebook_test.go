@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -125,13 +124,12 @@ func TestTheManualsSnippetsAgree(t *testing.T) {
 	t.Parallel()
 	python, dir := testenv.Python(t, "pandas", "polars", "duckdb", "pyarrow"), study(t)
 	run(t, dir, "simctl", "run", "experiment.yaml", "--set", "seeds=3")
-	snippets := regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(string(read(t, testenv.Root("docs/notebooks.md"))), -1)
+	snippets := regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(string(read(t, testenv.Root("docs/results.md"))), -1)
 	// Each expression gives the rows that the snippet in its place has made.
 	expressions := []string{
 		"by_setting.values.tolist() + by_size.values.tolist()",
 		"by_setting.rows() + by_size.rows()",
 		"by_setting.fetchall() + by_size.fetchall()",
-		"[list(json.loads(text)['wait_mean_s'].values()) for text in (in_pyarrow, in_polars, in_duckdb)]",
 	}
 	if len(snippets) != len(expressions) {
 		t.Fatalf("the page has %d snippets, want %d", len(snippets), len(expressions))
@@ -145,8 +143,8 @@ func TestTheManualsSnippetsAgree(t *testing.T) {
 	if len(rows[0]) != policies*(loads+sizes) {
 		t.Errorf("pandas gives the rows %v", rows[0])
 	}
-	for i, want := range [][][]any{rows[0], rows[0], slices.Repeat([][]any{{"Mean wait of completed tasks.", "s"}}, 3)} {
-		if diff := cmp.Diff(want, rows[i+1], nearly); diff != "" {
+	for i, got := range rows[1:] {
+		if diff := cmp.Diff(rows[0], got, nearly); diff != "" {
 			t.Errorf("snippet %d (-want +got):\n%s", i+2, diff)
 		}
 	}

@@ -1,5 +1,9 @@
 // Package compat holds each version to what earlier ones promised: their Go API, commands, settings
 // and columns, and the results that they wrote. docs/compatibility.md has the promises.
+//
+// In testdata/compat, take no line off a list, and change nothing in plugin/ or format1/; a new format
+// gets a stored folder beside the old one. The exception is an internal type that an exported name leads to,
+// such as scheduler.Time: api.txt lists it under its own package, so moving it means renaming it there.
 package compat
 
 import (
