@@ -129,4 +129,3 @@ func fastestSearch(plain *scan, smallest Resources) search {
 	}
 	return plain
 }
-

@@ -1,6 +1,7 @@
 package weighers_test
 
 import (
+	"bytes"
 	"encoding/csv"
 	"fmt"
 	"math"
@@ -24,12 +25,11 @@ output: {tables: []}
 // With -v this tries every list, and prints the figures of docs/validation.md.
 func TestGPUPoliciesAllocateWhatIsPublished(t *testing.T) {
 	data := testenv.Shared(t, "data/alibaba-gpu")
-	file, err := os.Open(testenv.Shared(t, "reference/gpu/fgd/expected.csv"))
+	expected, err := os.ReadFile(testenv.Shared(t, "reference/gpu/fgd/expected.csv"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
-	rows, err := csv.NewReader(file).ReadAll()
+	rows, err := csv.NewReader(bytes.NewReader(expected)).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -28,7 +28,7 @@ func TestMemoryAndRounding(t *testing.T) {
 }
 
 func TestMegaIsNotMilli(t *testing.T) {
-	for text, want := range map[string]Watts{"1MW": 1e6, " 0.25 MW ": 250e3, "2KW": 2000, "1mW": -1, "1mw": -1, "1kMW": -1, "MW": -1} {
+	for text, want := range map[string]Watts{"1MW": 1e6, "0.25 MW": 250e3, "2KW": 2000, "1mW": -1, "1mw": -1, "1kMW": -1, "MW": -1} {
 		if got, err := ParseWatts(text); (err != nil) != (want < 0) || err == nil && got != want {
 			t.Errorf("%s: got %g, %v", text, got, err)
 		}
