@@ -1,5 +1,6 @@
 # What do hosts of its own cost everybody else? Under `pools`, each task of the tenant "payments" has a
 # host to itself, and takes one from the shared pool if none is free. The sweep raises its quota.
+#   simctl run examples/pools/experiment.yaml
 name: pools
 
 topology:
