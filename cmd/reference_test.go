@@ -70,7 +70,11 @@ func writeCommands(p *page) {
 			if !slices.Contains([]string{"", "[]", "0", "false"}, f.DefValue) {
 				effect += " (default: " + f.DefValue + ")"
 			}
-			p.Row(code(strings.TrimSpace("--"+f.Name+" "+value)), prose(effect))
+			names := code(strings.TrimSpace("--" + f.Name + " " + value))
+			if f.Shorthand != "" {
+				names += ", " + code("-"+f.Shorthand)
+			}
+			p.Row(names, prose(effect))
 		})
 		if c.HasExample() {
 			p.Paragraph("```sh\n%s\n```", indented.ReplaceAllString(c.Example, ""))

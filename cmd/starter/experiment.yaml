@@ -31,7 +31,7 @@ scheduler:
   # placement:                    # or build your own:
   #   filters: [{name: VCpu, ratio: 2}]
   #   weighers: [{name: Ram, multiplier: 1}, {name: VCpu, multiplier: -0.5}]
-  queue: fifo                     # or priority, shortest, fairshare, drf, guarantees, pools
+  queue: fifo                     # or priority, fairshare, drf and others: simctl policies
   # backfill: easy                # lets later tasks pass one that does not fit, unless they would delay it
 
 # A task whose host goes down loses its work and returns to the queue.

@@ -30,7 +30,7 @@ func (r *Run) Tasks() []pq.Column[sim.TaskRecord] {
 		pq.Int("duration_ms", "ms", "The length of its work.", func(t *row) units.Time { return t.Task.Duration }),
 		pq.Int("estimate_ms", "ms", "The length that the scheduler was told.", func(t *row) units.Time { return t.Task.Estimate }),
 
-		pq.Enum("state", "How it ended: completed, rejected, failed, expired, skipped or unfinished.",
+		pq.Enum("state", "How it ended: completed, rejected, failed, expired, skipped, timed_out, cancelled or unfinished.",
 			namesTo(sim.Cancelled), func(t *row) int32 { return int32(t.State) }),
 		textOrNull("reason", "Why it did not complete; null if it did.", func(t *row) string { return t.Reason }),
 		pq.Int("submit_ms", "ms", "When it was submitted.", func(t *row) units.Time { return t.Task.Submit }),
@@ -82,7 +82,7 @@ func (r *Run) Attempts() []pq.Column[sim.AttemptRecord] {
 		pq.Int("replicas", "", "The task's replicas on this host.", func(a *row) int32 { return a.Replicas }),
 		pq.Int("start_ms", "ms", "When the attempt started.", func(a *row) units.Time { return a.Start }),
 		pq.Int("end_ms", "ms", "When it ended, or the run did.", func(a *row) units.Time { return a.End }),
-		pq.Enum("outcome", "How it ended: completed, failed, preempted, paused or unfinished.",
+		pq.Enum("outcome", "How it ended: completed, failed, preempted, paused, timed_out or unfinished.",
 			namesTo(sim.AttemptTimedOut), func(a *row) int32 { return int32(a.Outcome) }),
 		textOrNull("devices", "The numbers of the host's GPUs that it had, from 0, such as 0,3; null if it had none, or a replica over 1,024.",
 			func(a *row) string { return a.Devices }),
