@@ -80,7 +80,7 @@ func TestTheExamplesSetUseBesideEntitlement(t *testing.T) {
 
 	out, runs, samples := sampled("drf")
 	drf := runs[1]["run"]
-	rows := b.show(out, "").Tables[entitled+": scheduler.queue = drf"] // with no run unfolded
+	rows := b.show(out, "").Tables[entitled+": queue = drf"] // with no run unfolded
 	for tenant, weight := range map[string]float64{"physics": 2, "biology": 1, "students": 1} {
 		wantRow(t, rows, tenant, 0.004, fmt.Sprint("weight ", weight), weight/4,
 			sampledMean(samples, drf, tenant, column("fair_share")), sampledMean(samples, drf, tenant, column("dominant_share")))
@@ -118,7 +118,7 @@ func TestDuesWorkedOutByHand(t *testing.T) {
 	b := newTab(t)
 	rows := b.show(simulate(t, small, turns, "tenants.b.weight=3"), "").Tables[entitled]
 	wantRow(t, rows, "a", 1e-9, "weight 1", 0.25, 0.25/2, 0.5, 1.0)
-	wantRow(t, rows, "b", 1e-9, "weight 3", 0.75, (0.75+1)/2, 0.5, 1/1.75)
+	wantRow(t, rows, "b", 1e-9, "weight 3", 0.75, (0.75+1)/2, 0.5, 1/1.75, 3600.0)
 	b.leads("Fairness", "Tenant b got 57.1% of what it was due", "a held 4 times its due")
 
 	v := b.show(simulate(t, small, turns, "tenants.b.weight=3", "output.warmup=30m"), "")
@@ -146,19 +146,20 @@ func TestEachOutageHasItsCost(t *testing.T) {
 	const costs = "The cost of each outage"
 	b, out := newTab(t), runExample(t, "first")
 	rows := b.show(out, "").Tables[costs]
-	wantRow(t, rows[:1], "rack std-r0", 0.05, 5.0, 11*3600.0, 45*60.0, nil, 55.3)
+	wantRow(t, rows[:1], "rack std-r0", 0.05, 11*3600.0, 55.3, nil, 5.0, 45*60.0)
+	b.leads("In short", "rack std-r0 at 11h cost the most work")
 	b.leads("Outages", "rack std-r0 at 11h cost the most work: 55.3 core-hours")
 	var total float64
 	for _, cells := range rows {
-		total += number(cells[5])
+		total += number(cells[2])
 	}
 	near(t, "all outages' cost", total, readParquet(t, out, "summary.parquet")["summary.parquet"][0].number("lost_core_hours"), 1e-6)
 
 	// A task has 2 cores on each of 2 hosts, and saves each hour. It loses 30 minutes, starts again at 1h40m, and loses 15.
 	rows = b.show(simulate(t, small, "submit,duration,cores,replicas\n0,18000,2,2\n", hosts+"count=2", "checkpoint={interval: 1h, duration: 0s}",
 		"failures=[{at: 90m, duration: 10m, hosts: [node-0]}, {at: 115m, duration: 5m, hosts: [node-0, node-1]}]"), "").Tables[costs]
-	wantRow(t, rows, "node-0", 1e-9, 1.0, 5400.0, 600.0, 1.0, 2.0)
-	wantRow(t, rows, "all hosts", 1e-9, 2.0, 6900.0, 300.0, 1.0, 1.0)
+	wantRow(t, rows, "node-0", 1e-9, 5400.0, 2.0, 1.0, 1.0, 600.0)
+	wantRow(t, rows, "all hosts", 1e-9, 6900.0, 1.0, 1.0, 2.0, 300.0)
 }
 
 func TestATenantKeepsItsColourFromRunToRun(t *testing.T) {
@@ -188,6 +189,34 @@ func TestSubmittedJobsWaitUntilTheirFirstStart(t *testing.T) {
 	b.leads("Simulated against recorded waits", "mean wait is 0s and the recorded one 6m40s", "100% too short in long")
 }
 
+func TestASweepOpensWithItsRecordedWaits(t *testing.T) {
+	// On one host the second task waits 10 minutes, and on two not at all.
+	const trace = "submit,duration,cores,recorded_wait\n0,600,2,0\n0,600,2,1200\n"
+	b := newTab(t)
+	v := b.show(simulate(t, small, trace, "seeds=2"), "")
+	b.leads("Simulated against recorded waits", "mean wait is 5m and the recorded one 10m (error: 50% too short)")
+	wantRow(t, v.Tables["Simulated beside recorded waits"], "all", 0, 2.0, 300.0, 600.0)
+	near(t, "the share that started at once", v.plot(t, "Simulated and recorded waits").Line[0], 50, 0.1)
+
+	rows := b.show(simulate(t, small, trace, "sweep."+hosts+"count=[1, 2]"), "").Tables["Each setting beside the record"]
+	wantRow(t, rows, "1", 0, 300.0, 600.0)
+	wantRow(t, rows, "2", 0, 0.0, 600.0)
+}
+
+func TestASweepOpensWithItsExtremesAndPriorities(t *testing.T) {
+	// An urgent task of a minute comes a minute into one of ten. It waits for nine, or the other waits for it.
+	b := newTab(t)
+	v := b.show(simulate(t, small, "submit,duration,cores,priority\n0,600,2,0\n60,60,2,5\n",
+		"scheduler.queue=priority", "sweep.scheduler.preemption=[false, true]"), "")
+	wantRow(t, v.Tables["In short"], "Mean wait (min)", 0, 30.0, 270.0)
+	wantRow(t, v.Tables["In short"], "Preemptions", 0, 0.0, 1.0)
+	v.says(t, []string{
+		"0.5000\npreemption = true", "4.500\npreemption = false",
+		"With preemption = false: the mean wait was 9m at priority 5 and 0s at priority 0.",
+		"With preemption = true: the mean wait was 0s at priority 5 and 1m at priority 0.",
+	}, nil)
+}
+
 func TestFeaturesHaveSectionsOnlyWhereUsed(t *testing.T) {
 	// For two hours one host draws 200 W. The other idles at 100 W for 30 minutes, and then sleeps at none.
 	// With PUE that is 900 Wh, of which the battery gives 100.
@@ -214,6 +243,7 @@ output: {interval: 1m}`
 	}
 	b.leads("The battery", "200 Wh was left")
 	b.leads("Cost", "cost 4.4: 0.4 for energy, and 4 as its share")
+	b.everyPlotShowsValues()
 
 	// A task takes 3 of 4 GPUs for an hour, and the one that is left is of no use to the next, which takes 2.
 	v = b.show(simulate(t, small, "submit,duration,cores,gpus\n0,3600,1,3\n0,3600,1,2\n", hosts+"gpus=4"), "")
@@ -221,7 +251,7 @@ output: {interval: 1m}`
 	near(t, "the GPUs allocated at first", v.plot(t, "GPUs allocated and stranded").Line[0], 3, 0.01)
 
 	page := words(t, write(t, simulate(t, small, three)))
-	for _, title := range []string{"Fairness", "Outages", "GPUs", "Sleep", "The grid", "The battery", "Cost", "Simulated against recorded waits"} {
+	for _, title := range []string{"Fairness", "Outages", "GPUs", "Sleep", "The grid", "The battery", "Cost", "Priorities", "Simulated against recorded waits"} {
 		if strings.Contains(page, ">"+title+"</h2>") {
 			t.Errorf("a plain run has the section %s", title)
 		}

@@ -52,7 +52,7 @@ func TestARunsPageEqualsItsParquet(t *testing.T) {
 	}
 	for column, value := range summary {
 		if want, isFigure := value.(float64); isFigure && column != "seed" {
-			if !slices.ContainsFunc(v.Tables["All figures"], func(cells []string) bool { return cells[0] == column && number(cells[2]) == want }) {
+			if !slices.ContainsFunc(v.Tables["All figures"], func(cells []string) bool { return cells[2] == column && number(cells[1]) == want }) {
 				t.Errorf("the page lacks %s = %v", column, want)
 			}
 		}

@@ -39,6 +39,7 @@ func TestAPageCanBeReadOnAPhone(t *testing.T) {
 		b.resize(width)
 		v := b.inspect()
 		legible(t, v)
+		b.everyPlotShowsValues()
 		for _, title := range []string{"Mean wait", "Energy against mean wait", "Power", "Tasks on hosts", "Allocation by host", "Distribution of waits"} {
 			if frame := v.plot(t, title).Frame; frame.Left < 0 || frame.Right > float64(width) || frame.Right-frame.Left < 300 {
 				t.Errorf("on a screen of %d px, %s spans %v", width, title, frame)
@@ -124,6 +125,7 @@ func TestAPointShowsItsValues(t *testing.T) {
 	for _, width := range []int64{desktop, phone} {
 		b.resize(width)
 		x, y := b.inspect().plot(t, "Mean wait").Dots[1].middle()
+		y -= evaluate[float64](b, fmt.Sprintf(`scrollTo(0, %v), scrollY`, y-400))
 		b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
 		shows("on hover", "hosts = 2", "Mean wait: 3 min")
 		b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 1, 1))
@@ -140,4 +142,39 @@ func TestAPointShowsItsValues(t *testing.T) {
 		[...document.querySelectorAll("h3")].find(h => h.textContent == "Waiting tasks").nextSibling.focus(), true`)
 	b.do(chromedp.KeyEvent(kb.Tab))
 	shows("on a line", "(min): 5\nTasks waiting: 2")
+
+	// The run ends after 40 minutes, and its last task has the whole host for the last 20.
+	pointAt := func(title string, across float64) {
+		at := evaluate[[]float64](b, fmt.Sprintf(`(() => {
+			const plot = [...document.querySelectorAll("figure")].find(f => f.querySelector("h3").textContent == %q && !f.closest("details:not([open])"));
+			plot.scrollIntoView();
+			const box = plot.querySelector("svg:last-child .data").getBoundingClientRect();
+			return [box.left + %v * box.width, box.top + box.height / 2];
+		})()`, title, across))
+		b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at[0], at[1]))
+	}
+	pointAt("Tasks on hosts", 0.52)
+	shows("at the edge of a box", "of b", "cores on node-0: 2", "20m to 40m: completed")
+
+	// A task fills the first 17 of 33 hosts, and the block in the middle has the last of those and the next.
+	b.open(write(t, simulate(t, small, "submit,duration,cores,replicas\n0,1200,2,17\n", hosts+"count=33")))
+	pointAt("Allocation by host", 0.52)
+	shows("on a heat map", "node-16 to node-17", "10m to 11m", "cores allocated: 50.0%")
+}
+
+// everyPlotShowsValues gives the focus to each plot on show.
+func (b *tab) everyPlotShowsValues() {
+	b.t.Helper()
+	silent := evaluate[[]string](b, `[...document.querySelectorAll(".plot")].filter((plot) => {
+		if (plot.closest("details:not([open])")) return false;
+		document.activeElement.blur();
+		plot.focus();
+		plot.dispatchEvent(new FocusEvent("focus")); // A tab in the background gets none.
+		const tip = document.querySelector("[role=tooltip]"), silent = tip.hidden || !/\d/.test(tip.textContent);
+		plot.dispatchEvent(new FocusEvent("blur"));
+		return silent;
+	}).map((plot) => plot.parentNode.querySelector("h3").textContent)`)
+	if len(silent) > 0 {
+		b.t.Errorf("%q show no values", silent)
+	}
 }

@@ -35,11 +35,15 @@ type tile struct {
 type section struct {
 	Title   string
 	Answers []string // stand out, before the text
+	Lead    string   // what the section finds, which other parts of the page may repeat
 	Text    []string
 	Figures []figure
 	Tables  []table
 	Narrow  bool // its figures and tables stand two abreast
 }
+
+// inShort is the title of the section that a page opens with.
+const inShort = "In short"
 
 // A figure is a plot, or if it has no SVG, a caption that says why not.
 type figure struct {
@@ -62,21 +66,12 @@ type table struct {
 // mostRows bounds the tables that only a trace bounds otherwise.
 const mostRows = 25
 
-// first cuts a table short, and says where the rest is.
-func (t table) first(n int, where string) table {
-	if more := len(t.Rows) - n; more > 0 {
-		t.Rows, t.Note = t.Rows[:n], "And "+format.Commas(more)+" more, in "+where+"."
+// first cuts a table short at mostRows, with a remark on the rest.
+func (t table) first(remark string) table {
+	if more := len(t.Rows) - mostRows; more > 0 {
+		t.Rows, t.Note = t.Rows[:mostRows], "And "+format.Commas(more)+" more, "+remark+"."
 	}
 	return t
-}
-
-// columns keeps the columns from one index up to another.
-func (t table) columns(from, to int) table {
-	kept := table{Title: t.Title, Note: t.Note, Header: t.Header[from:to], Left: t.Left - from}
-	for _, row := range t.Rows {
-		kept.Rows = append(kept.Rows, row[from:to])
-	}
-	return kept
 }
 
 type cell struct {
@@ -84,6 +79,7 @@ type cell struct {
 	Value string // the figure that Text rounds
 	Link  string // the ID of a page within this one
 	Code  bool
+	Under string // a second line
 }
 
 func amount(x float64, words func(float64) string) cell {

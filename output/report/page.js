@@ -42,15 +42,17 @@ function readingsOf(plot) {
   const box = area.getBoundingClientRect();
   const [left, right, top, bottom] = area.dataset.edges.split(" ").map(Number);
   const inView = (share) => share > -0.001 && share < 1.001;
-  const tracks = data.tracks.map((track) => track.readings.flatMap(([x, y, more = y]) => {
+  const tracks = data.tracks.map((track) => track.readings.flatMap(([x, y, more = y, reachX = 0, reachY = 0]) => {
     const [across, down] = [(x - left) / (right - left), (y - top) / (bottom - top)];
     const words = () => typeof more === "string" ? more : `${track.name}\n${data.x}: ${spell(x)}\n${data.y}: ${spell(more)}`.trim();
-    return inView(across) && inView(down) ? [{ x: scrollX + box.left + across * box.width, y: scrollY + box.top + down * box.height, words }] : [];
+    const reach = { x: Math.abs((reachX / (right - left)) * box.width), y: Math.abs((reachY / (bottom - top)) * box.height) };
+    return inView(across) && inView(down) ? [{ x: scrollX + box.left + across * box.width, y: scrollY + box.top + down * box.height, reach, words }] : [];
   }));
   return tracks.filter((track) => track.length > 0);
 }
 
-const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+// distance is from a reading, or the edge of its box, to a place.
+const distance = (r, to) => Math.hypot(...["x", "y"].map((way) => Math.max(Math.abs(r[way] - to[way]) - r.reach[way], 0)));
 const nearest = (readings, to) => readings.reduce((best, r) => (!best || distance(r, to) < distance(best, to) ? r : best), undefined);
 
 // show shows the words of readings that lie at one place, or with none, hides them.

@@ -38,7 +38,7 @@ func TestThePageSaysWhatThereIs(t *testing.T) {
 		sets        []string
 		want, lacks []string
 	}{
-		"one host": {three, nil, []string{"Tasks on hosts", "no cluster has a carbon intensity"}, []string{"Time 0 is", "output.tables", "did not complete<"}},
+		"one host": {three, nil, []string{"Tasks on hosts"}, []string{"Carbon", "Time 0 is", "output.tables", "did not complete<"}},
 		"origin":   {three, []string{"workload.start=2024-03-01T06:00:00Z"}, []string{"Time 0 is 2024-03-01 06:00 UTC"}, nil},
 		"empty":    {"submit,duration,cores\n", nil, []string{"The workload is empty"}, []string{"<svg"}},
 		"no time":  {"submit,duration,cores\n0,0,1\n", nil, []string{"no time passed", "No task waited"}, []string{"<svg"}},
@@ -51,6 +51,8 @@ func TestThePageSaysWhatThereIs(t *testing.T) {
 		"seeds":       {three, []string{"seeds=3", "failures={mtbf: 30m, mttr: 1m}"}, []string{"Against the seed", "its 95% interval"}, []string{"Pareto"}},
 		"one seed":    {three, []string{"sweep." + hosts + "count=[1, 2]"}, []string{"A point is one run", "Pareto front"}, []string{"95% interval"}},
 		"empty sweep": {"submit,duration,cores\n", []string{"sweep." + hosts + "count=[1, 2]"}, []string{"No finished run has waits"}, nil},
+		"no waits":    {three, []string{"sweep." + hosts + "count=[3, 4]"}, []string{"The waits are the same for every setting"}, []string{"Pareto"}},
+		"late outage": {"submit,duration,cores\n0,90000,1\n", []string{"failures={at: 24h16m, duration: 1m, hosts: [node-0]}"}, []string{"node-0 at 24h16m"}, nil},
 		"units": {three, []string{"sweep." + hosts + "power.idle=[50, 100]", "sweep.scheduler.period=[1m, 10m]"},
 			[]string{">Host power idle (W)</text>", ">Period (min)</text>"}, nil},
 		"crowded": {three, []string{"seeds=2", "failures={mtbf: 30m, mttr: 1m}", "sweep." + hosts + "cores={from: 1, to: 25, step: 1}"},

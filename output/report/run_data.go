@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	pq "github.com/simctl/simctl/internal/parquetout"
 	"github.com/simctl/simctl/output"
@@ -28,7 +27,7 @@ type run struct {
 	}
 	tasks struct {
 		task, tenant, state, reason, selector                        []int32
-		replicas, cores, memory, gpus                                []float64
+		replicas, cores, memory, gpus, priority                      []float64
 		duration, submit, ready, start, finish, wait, lost, recorded []float64
 	}
 	attempts struct {
@@ -94,7 +93,7 @@ func (r *run) columns() []selection {
 		{"tasks", append(r.workColumns(),
 			r.taskIDs.Codes("task_id", &r.tasks.task), r.selectors.Codes("selector", &r.tasks.selector),
 			r.states.Codes("state", &r.tasks.state), r.reasons.Codes("reason", &r.tasks.reason),
-			number("memory_mib", &r.tasks.memory), number("gpus", &r.tasks.gpus),
+			number("memory_mib", &r.tasks.memory), number("gpus", &r.tasks.gpus), number("priority", &r.tasks.priority),
 			number("submit_ms", &r.tasks.submit), number("ready_ms", &r.tasks.ready), number("start_ms", &r.tasks.start), number("finish_ms", &r.tasks.finish),
 			number("wait_ms", &r.tasks.wait), number("lost_ms", &r.tasks.lost), number("recorded_wait_ms", &r.tasks.recorded),
 		)},
@@ -162,29 +161,5 @@ func (r *run) lacks(tables ...string) string {
 	if len(missing) == 0 {
 		return ""
 	}
-	last := len(missing) - 1
-	list := missing[last]
-	if last > 0 {
-		list = strings.Join(missing[:last], ", ") + " and " + list
-	}
-	return "Not shown: add " + list + " to output.tables, and run again."
-}
-
-// largest returns the largest number in the columns, or zero.
-func largest(columns ...[]float64) (most float64) {
-	for _, column := range columns {
-		for _, x := range column {
-			if x > most {
-				most = x
-			}
-		}
-	}
-	return most
-}
-
-func sum(column []float64) (total float64) {
-	for _, x := range column {
-		total += x
-	}
-	return total
+	return "Not shown: add " + listed(missing) + " to output.tables, and run again."
 }

@@ -141,7 +141,7 @@ func (r *run) newLedger(e *entitlement) *ledger {
 func (l *ledger) apply(c change) {
 	n := float64(c.count)
 	if c.kind == down {
-		l.up = l.up.plus(bundle{l.run.hosts.cores[c.host], l.run.hosts.memory[c.host], l.run.hosts.gpus[c.host]}, -n)
+		l.up = l.up.plus(bundle{l.hosts.cores[c.host], l.hosts.memory[c.host], l.hosts.gpus[c.host]}, -n)
 		return
 	}
 	tenant, sign := l.tasks.tenant[c.task], math.Copysign(1, n)
@@ -176,7 +176,7 @@ func (l *ledger) shares(tenant int) (held, wants float64) {
 		allowed = min(allowed, 1/h.asked.over(limit.bundle(0)))
 	}
 	if l.measure == nil {
-		hosts := float64(len(l.run.hosts.host))
+		hosts := float64(len(l.hosts.host))
 		held, wants = h.hostsHeld/hosts, allowed*h.hostsAskedFor/hosts
 	} else {
 		held, wants = l.measure(tenant, h.held), allowed*l.measure(tenant, h.asked)

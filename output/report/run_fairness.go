@@ -1,13 +1,10 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/simctl/simctl/internal/format"
-	"github.com/simctl/simctl/output"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
 
@@ -28,9 +25,10 @@ func (r *run) fairness(tenants ranking) section {
 		return s
 	}
 	dues, courses := r.dues(e, tenants)
-	s.Text = []string{r.verdict(dues), e.rule + " What it got counts only up to what was due at that moment, so a surplus later makes up for no wait."}
+	s.Lead = r.verdict(dues)
+	s.Text = []string{e.rule + " What it got counts only up to what was due at that moment, so a surplus later makes up for no wait."}
 	if e.unit == "the cluster" {
-		s.Text[1] += " A share of the cluster is that of the resource where it is largest."
+		s.Text[0] += " A share of the cluster is that of the resource where it is largest."
 	}
 	s.Figures = []figure{r.heldBesideDue(e, tenants, dues)}
 	for group, course := range courses[:len(tenants.named)] {
@@ -40,33 +38,6 @@ func (r *run) fairness(tenants ranking) section {
 	}
 	s.Tables = []table{r.duesTable(e, dues)}
 	return s
-}
-
-// fairness brings the first run of each setting's fairness to the front of a sweep's page, if there are few.
-func (s sweep) fairness(runs []*page) section {
-	const few = 4
-	all, seen := section{Title: "Fairness in each setting"}, map[string]bool{}
-	for _, p := range runs {
-		if p.Brief {
-			continue
-		}
-		row := s.rows[slices.IndexFunc(s.rows, func(r output.Row) bool { return r.Run == p.ID })]
-		of := p.Sections[slices.IndexFunc(p.Sections, func(s section) bool { return s.Title == fairnessTitle })]
-		setting := s.assignments(row.Values)
-		if len(of.Figures) == 0 || seen[setting] || len(s.axes) == 0 {
-			continue
-		}
-		seen[setting] = true
-		plot, table := of.Figures[0], of.Tables[0]
-		plot.Title, table.Title = plot.Title+": "+setting, table.Title+": "+setting
-		all.Text = append(all.Text, "With "+setting+": "+of.Text[0])
-		all.Figures, all.Tables = append(all.Figures, plot), append(all.Tables, table)
-	}
-	if len(seen) == 0 || len(seen) > few {
-		return section{}
-	}
-	all.Text = append(all.Text, "Each is the setting's first run, which tells under Runs what is due and how that went over time.")
-	return all
 }
 
 // verdict names the tenant that got the least of its due, and the one that held the most beyond it.
@@ -103,8 +74,6 @@ func (r *run) verdict(dues []due) string {
 	return text + "."
 }
 
-func (r *run) tenantName(tenant int) string { return cmp.Or(r.tenantNames.Texts[tenant], "(none)") }
-
 func (r *run) heldBesideDue(e *entitlement, tenants ranking, dues []due) figure {
 	y := chart.Axis{Label: "Tenant", Max: float64(len(tenants.labels)), Rows: true}
 	groups := make([]due, len(tenants.labels))
@@ -117,10 +86,9 @@ func (r *run) heldBesideDue(e *entitlement, tenants ranking, dues []due) figure 
 	}
 	c := chart.New(chart.Wide, 45+20*y.Max, chart.Axis{Label: "Mean share (% of " + e.unit + ")", Zero: true}, y)
 	for group, d := range groups {
-		c.Boxes("", tenants.styles[group], []chart.Box{{X1: 100 * d.held, Y0: float64(group) + 0.25, Y1: float64(group) + 0.75}})
-	}
-	for group, d := range groups {
-		c.Note(chart.XY{X: 100 * d.held, Y: float64(group) + 0.5}, tenants.labels[group], "held: "+format.Percent(d.held), "due: "+format.Percent(d.due))
+		bar := chart.Box{X1: 100 * d.held, Y0: float64(group) + 0.25, Y1: float64(group) + 0.75}
+		c.Boxes("", tenants.styles[group], []chart.Box{bar})
+		c.NoteBox(bar, tenants.labels[group], "held: "+format.Percent(d.held), "due: "+format.Percent(d.due))
 	}
 	c.Heading("Bar: what it held")
 	label := "what it was due"
@@ -130,7 +98,11 @@ func (r *run) heldBesideDue(e *entitlement, tenants ranking, dues []due) figure 
 			label = ""
 		}
 	}
-	return drawn("Use beside entitlement", "Means over the run"+r.lessWarmup()+". A bar that stops short of its mark is a tenant that had less than its due.", c)
+	caption := "Means over the run" + r.lessWarmup() + ". A bar that stops short of its mark is a tenant that had less than its due."
+	if e.measure == nil {
+		caption += " A shared host counts for each tenant on it."
+	}
+	return drawn("Use beside entitlement", caption, c)
 }
 
 func (r *run) courseOf(name string, style chart.Style, unit string, held, due []float64) figure {
@@ -144,7 +116,11 @@ func (r *run) courseOf(name string, style chart.Style, unit string, held, due []
 // duesTable begins with the tenants that got the least of their due.
 func (r *run) duesTable(e *entitlement, dues []due) table {
 	t := table{Title: "What each tenant was entitled to", Left: 2,
-		Header: []string{"tenant", "entitled to", "as a share", "due, for what it asked", "held", "got of its due"}}
+		Header: []string{"tenant", "entitled to", "as a share", "due, for what it asked", "held", "got of its due", "mean wait"}}
+	waits := make([][]float64, len(dues))
+	for _, task := range r.counted() {
+		waits[r.tasks.tenant[task]] = append(waits[r.tasks.tenant[task]], r.tasks.wait[task]/1000)
+	}
 	shortfalls := make([]float64, len(dues))
 	for i, d := range dues {
 		shortfalls[i] = 1 - d.met() // NaN sorts last.
@@ -156,17 +132,8 @@ func (r *run) duesTable(e *entitlement, dues []due) table {
 			promise, d.due = math.NaN(), math.NaN()
 		}
 		t.Rows = append(t.Rows, []cell{{Text: r.tenantName(i)}, {Text: c.terms},
-			amount(promise, format.Percent), amount(d.due, format.Percent), amount(d.held, format.Percent), amount(d.met(), format.Percent)})
+			amount(promise, format.Percent), amount(d.due, format.Percent), amount(d.held, format.Percent), amount(d.met(), format.Percent),
+			amount(mean(waits[i]), format.Span)})
 	}
-	if more := len(t.Rows) - mostRows; more > 0 {
-		t.Rows, t.Note = t.Rows[:mostRows], "And "+format.Commas(more)+" more, which got no less of their due."
-	}
-	return t
-}
-
-func (r *run) lessWarmup() string {
-	if r.warmup == 0 {
-		return ""
-	}
-	return ", after the warm-up"
+	return t.first("which got no less of their due")
 }

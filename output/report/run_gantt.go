@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/simctl/simctl/internal/format"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
 
@@ -43,6 +44,16 @@ func (r *run) slots(host int32) (all []slot) {
 	return all
 }
 
+func (r *run) aboutAttempt(i int) []string {
+	a, task := &r.attempts, r.attempts.task[i]
+	name := r.taskIDs.Texts[task]
+	if len(r.tenantNames.Texts) > 1 {
+		name += " of " + r.tenantName(int(r.tasks.tenant[task]))
+	}
+	return []string{name, "cores on " + r.hostNames.Texts[a.host[i]] + ": " + format.Figure(r.held(i, r.tasks.cores)),
+		r.clock.stretch(a.start[i], a.end[i]) + ": " + stateWords(r.outcomes.Texts[a.outcome[i]])}
+}
+
 func (r *run) gantt(tenants ranking) figure {
 	const lane = 0.88 // of a host's row
 	hosts := len(r.hosts.host)
@@ -62,6 +73,7 @@ func (r *run) gantt(tenants ranking) figure {
 				X0: r.clock.at(r.attempts.start[s.attempt]), X1: r.clock.at(r.attempts.end[s.attempt]),
 				Y0: bottom - lane*s.low/cores, Y1: bottom - lane*s.high/cores,
 			}}
+			c.NoteBox(bar.Box, r.aboutAttempt(s.attempt)...)
 			if r.interrupted(s.attempt) {
 				bar.Style, interrupted = bar.Style.Faint(0.45), true
 			}
@@ -72,6 +84,7 @@ func (r *run) gantt(tenants ranking) figure {
 		outages = append(outages, chart.Box{
 			X0: r.clock.at(r.outages.start[i]), X1: r.clock.at(r.outages.end[i]), Y0: lanes[host].Y0, Y1: lanes[host].Y1,
 		})
+		c.NoteBox(outages[i], r.hostNames.Texts[host]+" down", r.clock.stretch(r.outages.start[i], r.outages.end[i]))
 	}
 
 	c.Boxes("", chart.Rest.Faint(0.16), lanes)

@@ -22,7 +22,7 @@ func (t timeline) gpus() section {
 	} else if stranded == 0 {
 		text += "; none was stranded"
 	}
-	s.Text = []string{text + "."}
+	s.Lead = text + "."
 	s.Figures = t.sampled("GPUs allocated and stranded", func(title string) figure {
 		all := []series{{"allocated", chart.Series[0], t.gather(t.samples.gpus, allClusters)}}
 		if stranded := t.gather(t.samples.stranded, allClusters); stranded != nil {

@@ -16,8 +16,8 @@ func (t timeline) grid() section {
 	if !followed {
 		return s
 	}
-	s.Text = []string{fmt.Sprintf("The grid supplied %s, and at most %s at any moment%s. The hosts themselves drew %s.",
-		format.Energy(t.metric("grid_kwh")), format.Power(peak), t.underCap(), format.Energy(t.metric("energy_kwh")))}
+	s.Lead = fmt.Sprintf("The grid supplied %s, and at most %s at any moment%s. The hosts themselves drew %s.",
+		format.Energy(t.metric("grid_kwh")), format.Power(peak), t.underCap(), format.Energy(t.metric("energy_kwh")))
 	s.Figures = t.sampled("Grid power", func(title string) figure {
 		supplied, caps := t.rates(t.samples.grid, second), t.byCluster(t.samples.powerCap, false)
 		u := unitFor(max(highest(supplied), highest(caps)), powerUnits)
@@ -57,7 +57,7 @@ func (t timeline) battery() section {
 	if !has {
 		return s
 	}
-	s.Text = []string{"It ended with " + format.Energy(left) + "."}
+	s.Lead = "Batteries ended with " + format.Energy(left) + "."
 	charges := t.byCluster(t.samples.charge, false)
 	if total := t.gather(t.samples.charge, allClusters); total != nil {
 		var delivered float64
@@ -67,8 +67,8 @@ func (t timeline) battery() section {
 				delivered += max(charge[i-1]-charge[i], 0)
 			}
 		}
-		s.Text = []string{fmt.Sprintf("Going by the samples, batteries delivered %s and held up to %s; %s was left at the end.",
-			format.Energy(delivered), format.Energy(largest(total)), format.Energy(left))}
+		s.Lead = fmt.Sprintf("Going by the samples, batteries delivered %s and held up to %s; %s was left at the end.",
+			format.Energy(delivered), format.Energy(largest(total)), format.Energy(left))
 	}
 	s.Figures = t.sampled("Battery charge", func(title string) figure {
 		return t.drawn(title, "What it could still deliver."+t.someClusters(), t.plot(chart.Axis{Label: "Charge (kWh)"}, 1, false, charges...))
@@ -85,15 +85,15 @@ func (t timeline) cost() section {
 	case math.IsNaN(energy) && math.IsNaN(purchase):
 		return s
 	case math.IsNaN(energy):
-		s.Text = []string{"The run cost " + format.Figure(purchase) + " as " + bought + "; its energy has no price."}
+		s.Lead = "The run cost " + format.Figure(purchase) + " as " + bought + "; its energy has no price."
 		return s
 	case math.IsNaN(purchase):
-		s.Text = []string{"The run's energy cost " + format.Figure(energy) + "."}
+		s.Lead = "The run's energy cost " + format.Figure(energy) + "."
 	default:
-		s.Text = []string{fmt.Sprintf("The run cost %s: %s for energy, and %s as %s.",
-			format.Figure(energy+purchase), format.Figure(energy), format.Figure(purchase), bought)}
+		s.Lead = fmt.Sprintf("The run cost %s: %s for energy, and %s as %s.",
+			format.Figure(energy+purchase), format.Figure(energy), format.Figure(purchase), bought)
 	}
-	s.Text[0] += " Amounts are in the currency of the prices."
+	s.Text = []string{"Amounts are in the currency of the prices."}
 	s.Figures = t.sampled("Cost of energy", func(title string) figure {
 		return t.drawn(title, "In the clusters that have a price, as a mean over each interval."+t.someClusters(),
 			t.plot(chart.Axis{Label: "Cost of an hour"}, 1, true, t.rates(t.samples.cost, hour)...))

@@ -73,6 +73,7 @@ func (r *run) heatMap() figure {
 	height := min(max(60+10*float64(hosts), 110), 270)
 	c := r.clock.chart(height, r.hostAxis(int(height-40)/10))
 	c.Heat(cells, most, "Cores allocated: 0%", fmt.Sprintf("%.0f%%", 100*most))
+	r.noteHeat(c, cells)
 	caption := "A row is a host, in the topology's order"
 	if hosts > heatRows {
 		perRow := int(math.Round(float64(hosts) / heatRows))
@@ -83,6 +84,33 @@ func (r *run) heatMap() figure {
 		c.Boxes("down for half of the cell or more", chart.Outage, nil)
 	}
 	return r.clock.drawn("Allocation by host", caption, c)
+}
+
+// noteHeat gives the mean of each of a few blocks of cells. A note for each cell would outweigh the page.
+func (r *run) noteHeat(c *chart.Chart, cells [][]float64) {
+	const mostBands, span = 16, 20 // of rows; in columns
+	hosts, rows := len(r.hosts.host), len(cells)
+	firstHost := func(row int) int { return (row*hosts + rows - 1) / rows }
+	for band, bands := 0, min(rows, mostBands); band < bands; band++ {
+		top, bottom := band*rows/bands, (band+1)*rows/bands
+		first, last := firstHost(top), firstHost(bottom)-1
+		name := r.hostNames.Texts[first]
+		if last > first {
+			name += " to " + r.hostNames.Texts[last]
+		}
+		for left := 0; left < columns; left += span {
+			var shares []float64
+			for _, row := range cells[top:bottom] {
+				shares = append(shares, slices.DeleteFunc(slices.Clone(row[left:left+span]), func(x float64) bool { return x == chart.Down })...)
+			}
+			words := "down"
+			if len(shares) > 0 {
+				words = "cores allocated: " + format.Percent(mean(shares))
+			}
+			from, to := r.clock.edge(left), r.clock.edge(left+span)
+			c.NoteBox(chart.Box{X0: r.clock.at(from), X1: r.clock.at(to), Y0: float64(first), Y1: float64(last + 1)}, name, r.clock.stretch(from, to), words)
+		}
+	}
 }
 
 // hostAxis names evenly spaced hosts, no more than so many.

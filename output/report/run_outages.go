@@ -114,10 +114,10 @@ func (r *run) byOutage() section {
 			costs[i] = o.coreHours
 		}
 		order := descending(costs)
-		s.Text = []string{r.costliest(all[order[0]], len(all), sum(costs)),
-			"Hosts that fail together are one outage. Its cost is the work that the tasks it interrupted had done and not saved, on all their hosts."}
+		s.Lead = r.costliest(all[order[0]], len(all), sum(costs))
+		s.Text = []string{"Hosts that fail together are one outage. Its cost is the work that the tasks it interrupted had done and not saved, on all their hosts."}
 		if !exact {
-			s.Text[1] += " These results do not say how a task's loss fell on its attempts, so it is divided by their lengths."
+			s.Text[0] += " These results do not say how a task's loss fell on its attempts, so it is divided by their lengths."
 		}
 		if sum(costs) > 0 {
 			s.Figures = []figure{r.lossOverTime(all)}
@@ -133,7 +133,7 @@ func (r *run) byOutage() section {
 }
 
 func (r *run) describe(o *outage) string {
-	return r.nameHosts(o.hosts) + " at " + moment(o.start)
+	return r.nameHosts(o.hosts) + " at " + r.clock.moment(o.start)
 }
 
 func (r *run) costliest(o *outage, outages int, total float64) string {
@@ -170,19 +170,46 @@ func (r *run) lossOverTime(all []*outage) figure {
 }
 
 func (r *run) outageTable(all []*outage, order []int) table {
-	t := table{Title: "The cost of each outage", Left: 1, Header: []string{"down", "hosts", "at", "for", "tasks interrupted", "core-hours lost"}}
+	t := table{Title: "The cost of each outage", Left: 1, Header: []string{"down", "at", "core-hours lost", "tasks interrupted", "hosts", "for"}}
 	if slices.ContainsFunc(all, func(o *outage) bool { return o.gpuHours > 0 }) {
 		t.Header = append(t.Header, "GPU-hours lost")
 	}
-	for _, i := range order[:min(len(order), mostRows)] {
+	for _, i := range order[:min(len(order), mostRows)] { // Naming them all could take long.
 		o := all[i]
 		t.Rows = append(t.Rows, []cell{
-			{Text: r.nameHosts(o.hosts)}, whole(float64(len(o.hosts))), {Text: moment(o.start), Value: exact(o.start / 1000)}, amount((o.end-o.start)/1000, format.Span),
-			whole(float64(o.tasks)), amount(o.coreHours, format.Figure), amount(o.gpuHours, format.Figure),
+			{Text: r.nameHosts(o.hosts)}, {Text: r.clock.moment(o.start), Value: exact(o.start / 1000)}, amount(o.coreHours, format.Figure),
+			whole(float64(o.tasks)), whole(float64(len(o.hosts))), amount((o.end-o.start)/1000, format.Span), amount(o.gpuHours, format.Figure),
 		}[:len(t.Header)])
 	}
 	if more := len(all) - mostRows; more > 0 {
 		t.Note = "And " + format.Commas(more) + " more, none of which cost more."
 	}
 	return t
+}
+
+// downtime returns the most hosts down at once in each column, and the stretches of the time axis
+// in which any is. Stretches too close to tell apart are joined.
+func (r *run) downtime() (peaks []float64, stretches [][2]float64) {
+	starts, ends := slices.Sorted(slices.Values(r.outages.start)), slices.Sorted(slices.Values(r.outages.end))
+	peaks = make([]float64, columns)
+	for down, since := 0.0, 0.0; len(ends) > 0; {
+		now, change := ends[0], -1.0
+		if len(starts) > 0 && starts[0] < now {
+			now, change, starts = starts[0], 1, starts[1:]
+		} else {
+			ends = ends[1:]
+		}
+		if down > 0 && now > since {
+			for i := r.clock.column(since); i < columns && r.clock.edge(i) < now; i++ {
+				peaks[i] = max(peaks[i], down)
+			}
+			if last := len(stretches) - 1; last >= 0 && r.clock.at(since-r.clock.edge(1)/4) <= stretches[last][1] {
+				stretches[last][1] = r.clock.at(now)
+			} else {
+				stretches = append(stretches, [2]float64{r.clock.at(since), r.clock.at(now)})
+			}
+		}
+		down, since = down+change, now
+	}
+	return peaks, stretches
 }

@@ -4,25 +4,26 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/simctl/simctl/internal/format"
 	"github.com/simctl/simctl/internal/label"
 	pq "github.com/simctl/simctl/internal/parquetout"
 	"github.com/simctl/simctl/internal/waits"
 	"github.com/simctl/simctl/output"
+	"github.com/simctl/simctl/output/compare"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
 
 // plottedPartitions is the most partitions that have a plot each.
 const plottedPartitions = 6
 
+const recordedTitle = "Simulated against recorded waits"
+
 // againstRecord sets simulated waits beside those that the real system recorded.
 func (r *run) againstRecord() section {
-	s := section{Title: "Simulated against recorded waits"}
-	partitions := slices.SortedStableFunc(slices.Values(r.Partitions), func(a, b output.PartitionWaits) int { return b.Tasks - a.Tasks })
-	if len(partitions) > 0 {
-		s.Text, s.Tables = []string{agreement(partitions)}, []table{r.partitionTable(partitions)}
+	s, partitions := section{Title: recordedTitle}, []compare.PartitionMiss{{}} // Older results do not list them.
+	if a := compare.AccuracyOf([]*output.Record{r.Record}); a != nil {
+		s.Lead, s.Tables, partitions = agreement(a), []table{partitionTable(a)}, a.Partitions
 	}
 	pairs := r.pairedWaits()
 	if len(pairs) == 0 {
@@ -32,14 +33,11 @@ func (r *run) againstRecord() section {
 	if r.WaitsToStart {
 		covered = "Both waits run from a job's submission to its first start, unlike those elsewhere on this page. This covers the jobs that started"
 	}
-	s.Text = append(s.Text, covered+r.afterWarmup()+".")
-	if len(partitions) == 0 { // Older results do not list them.
-		partitions = []output.PartitionWaits{{}}
-	}
+	s.Text = []string{covered + r.afterWarmup() + "."}
 	for _, w := range partitions[:min(len(partitions), plottedPartitions)] {
 		pair, title := pairs[w.Partition], "Simulated and recorded waits"
 		if len(partitions) > 1 || w.Partition != "" {
-			title = "Waits in " + r.partitionName(w)
+			title = "Waits in " + partitionName(w.Partition, len(partitions))
 		}
 		if len(pair[0]) > 0 {
 			s.Figures = append(s.Figures, drawn(title, "The share that waited no longer than this, of "+format.Count(len(pair[0]), "task")+".",
@@ -71,24 +69,11 @@ func (r *run) pairedWaits() map[string][2][]float64 {
 	return pairs
 }
 
-func gapOf(w output.PartitionWaits) waits.Gap {
-	return waits.Gap{Partition: w.Partition, Tasks: w.Tasks, Simulated: w.Mean, Recorded: w.RecordedMean}
-}
-
 // agreement gives the error of the mean over all partitions, and names those that are far apart.
-func agreement(partitions []output.PartitionWaits) string {
-	var all waits.Gap
-	var gaps []waits.Gap
-	for _, w := range partitions {
-		all.Tasks, gaps = all.Tasks+w.Tasks, append(gaps, gapOf(w))
-	}
-	for _, g := range gaps {
-		share := float64(g.Tasks) / float64(max(all.Tasks, 1))
-		all.Simulated, all.Recorded = all.Simulated+share*g.Simulated, all.Recorded+share*g.Recorded
-	}
-	text := fmt.Sprintf("The simulated mean wait is %s and the recorded one %s (error: %s).", format.Span(all.Simulated), format.Span(all.Recorded), all)
-	switch wide := waits.Wide(gaps); {
-	case len(gaps) == 1:
+func agreement(a *compare.Accuracy) string {
+	text := fmt.Sprintf("The simulated mean wait is %s and the recorded one %s (error: %s).", format.Span(a.All.Mean), format.Span(a.All.Recorded), a.All.Gap())
+	switch wide := waits.Wide(a.Gaps()); {
+	case len(a.Partitions) == 1:
 		return text
 	case wide == "":
 		return text + " In no partition are they far apart."
@@ -97,23 +82,23 @@ func agreement(partitions []output.PartitionWaits) string {
 	}
 }
 
-func (r *run) partitionName(w output.PartitionWaits) string {
-	if len(r.Partitions) == 1 {
-		return cmp.Or(w.Partition, "all")
+func partitionName(name string, partitions int) string {
+	if partitions == 1 {
+		return cmp.Or(name, "all")
 	}
-	return cmp.Or(w.Partition, "(none)")
+	return cmp.Or(name, "(none)")
 }
 
-func (r *run) partitionTable(partitions []output.PartitionWaits) table {
+func partitionTable(a *compare.Accuracy) table {
 	t := table{Title: "Simulated beside recorded waits", Left: 1,
-		Header: []string{"partition", "tasks", "mean wait", "recorded", "p95 wait", "recorded", "error of the mean", ""}}
-	for _, w := range partitions {
-		row := []cell{{Text: r.partitionName(w)}, whole(float64(w.Tasks)), amount(w.Mean, format.Span), amount(w.RecordedMean, format.Span),
-			amount(w.P95, format.Span), amount(w.RecordedP95, format.Span), {Text: gapOf(w).String()}, {}}
-		if w.FarApart() {
-			row[len(row)-1].Text = "far apart"
+		Header: []string{"partition", "tasks", "mean wait", "recorded", "error", "95th percentile", "recorded"}}
+	for _, p := range a.Partitions {
+		off := p.Gap().String()
+		if p.FarApart {
+			off += ": far apart"
 		}
-		t.Rows = append(t.Rows, row)
+		t.Rows = append(t.Rows, []cell{{Text: partitionName(p.Partition, len(a.Partitions))}, whole(float64(p.Tasks)),
+			amount(p.Mean, format.Span), amount(p.Recorded, format.Span), {Text: off}, amount(p.P95, format.Span), amount(p.RecordedP95, format.Span)})
 	}
-	return t.first(mostRows, "runs/"+r.Run+".json")
+	return t.first("with no more tasks")
 }

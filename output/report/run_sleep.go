@@ -14,15 +14,15 @@ func (t timeline) sleep() section {
 	if !known {
 		return s
 	} else if asleep == 0 {
-		s.Text = []string{"No host slept."}
+		s.Lead = "No host slept."
 		return s
 	}
 	text := "Hosts slept for " + format.Figure(asleep) + " host-hours"
 	if hostHours := float64(len(t.hosts.host)) * t.end / hour; hostHours > 0 && len(t.times) > 0 {
 		text += ", " + format.Percent(asleep/hostHours) + " of their time"
 	}
-	s.Text = []string{fmt.Sprintf("%s, and were woken %s. Those that were awake and idle still drew %s, of %s in all.", text,
-		format.Count(int(t.metric("wakes")), "time"), format.Energy(t.metric("idle_host_energy_kwh")), format.Energy(t.metric("energy_kwh")))}
+	s.Lead = fmt.Sprintf("%s, and were woken %s. Those that were awake and idle still drew %s, of %s in all.", text,
+		format.Count(int(t.metric("wakes")), "time"), format.Energy(t.metric("idle_host_energy_kwh")), format.Energy(t.metric("energy_kwh")))
 	s.Figures = t.sampled("Hosts asleep", func(title string) figure {
 		c := t.plot(chart.Axis{Label: "Hosts", Whole: true}, 1, false,
 			series{"asleep", chart.Series[0], t.gather(t.samples.asleep, allClusters)},

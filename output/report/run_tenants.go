@@ -2,21 +2,10 @@ package report
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/simctl/simctl/internal/format"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
-
-// descending returns the indexes of values, from the largest's.
-func descending(values []float64) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
-	return order
-}
 
 func (r *run) byTenant(tenants ranking) section {
 	s := section{Title: "Tenants"}
@@ -91,17 +80,6 @@ func (r *run) stride() int {
 	return 1
 }
 
-// coarsen replaces each run of so many values with their mean.
-func coarsen(values []float64, n int) []float64 {
-	for chunk := range slices.Chunk(values, n) {
-		mean := sum(chunk) / float64(len(chunk))
-		for i := range chunk {
-			chunk[i] = mean
-		}
-	}
-	return values
-}
-
 func (r *run) tenantWaits(tenants ranking) []figure {
 	waits := make([][]float64, len(tenants.labels))
 	for _, task := range r.counted() {
@@ -124,16 +102,18 @@ func (r *run) tenantWaits(tenants ranking) []figure {
 func (r *run) tenantTable() table {
 	n, gpus := &r.tenants, largest(r.tenants.gpuHours) > 0
 	t := table{Title: "Each tenant's figures", Left: 1,
-		Header: []string{"tenant", "tasks", "completed", "mean wait", "p95 wait", "dominant share", "preemptions", "core-hours"}}
+		Header: []string{"tenant", "tasks", "completed", "mean wait", "95th percentile", "dominant share", "preemptions", "core-hours"}}
 	if gpus {
 		t.Header = append(t.Header, "GPU-hours")
 	}
 	for _, i := range descending(n.coreHours) {
 		t.Rows = append(t.Rows, []cell{
-			{Text: r.tenantNames.Texts[n.tenant[i]]}, whole(n.tasks[i]), whole(n.completed[i]), amount(n.meanWait[i], format.Span),
+			{Text: r.tenantName(int(n.tenant[i]))}, whole(n.tasks[i]), whole(n.completed[i]), amount(n.meanWait[i], format.Span),
 			amount(n.p95Wait[i], format.Span), amount(n.share[i], format.Percent), whole(n.preempted[i]),
 			amount(n.coreHours[i], format.Figure), amount(n.gpuHours[i], format.Figure),
 		}[:len(t.Header)])
 	}
-	return t.first(mostRows, "the tenants table")
+	return t.first("in the tenants table")
 }
+
+func (r *run) tenantName(tenant int) string { return cmp.Or(r.tenantNames.Texts[tenant], "(none)") }

@@ -54,7 +54,7 @@ func (t timeline) queue() []float64 { return t.gather(t.samples.waiting, t.sampl
 func (t timeline) busiest() string {
 	text, queue := "No sample found a task waiting.", t.queue()
 	if most := largest(queue); most > 0 {
-		text = fmt.Sprintf("The queue was longest at %s, with %s.", moment(t.times[slices.Index(queue, most)]), format.Count(int(most), "task"))
+		text = fmt.Sprintf("The queue was longest at %s, with %s.", t.moment(t.times[slices.Index(queue, most)]), format.Count(int(most), "task"))
 	}
 	if mean, known := t.Summary.Get("cpu_allocation"); known {
 		text = "On average " + format.Percent(mean) + " of the cores were allocated" + t.lessWarmup() + ". " + text
@@ -190,7 +190,7 @@ func (t timeline) power() figure {
 
 func (t timeline) carbon() []figure {
 	if _, known := t.Summary.Get("carbon_kg"); !known {
-		return []figure{{Title: "Carbon", Caption: "Not shown: no cluster has a carbon intensity. A cluster's carbon setting gives it one."}}
+		return nil
 	}
 	figures := []figure{t.drawn("Carbon", "Emitted by the clusters that have an intensity, as a mean over each interval."+t.someClusters(),
 		t.rate("Carbon", t.samples.carbon, hour, carbonUnits))}
@@ -200,31 +200,4 @@ func (t timeline) carbon() []figure {
 			t.plot(chart.Axis{Label: "Intensity (g/kWh)"}, 1, false, intensities...)))
 	}
 	return figures
-}
-
-// downtime returns the most hosts down at once in each column, and the stretches of the time axis
-// in which any is. Stretches too close to tell apart are joined.
-func (r *run) downtime() (peaks []float64, stretches [][2]float64) {
-	starts, ends := slices.Sorted(slices.Values(r.outages.start)), slices.Sorted(slices.Values(r.outages.end))
-	peaks = make([]float64, columns)
-	for down, since := 0.0, 0.0; len(ends) > 0; {
-		now, change := ends[0], -1.0
-		if len(starts) > 0 && starts[0] < now {
-			now, change, starts = starts[0], 1, starts[1:]
-		} else {
-			ends = ends[1:]
-		}
-		if down > 0 && now > since {
-			for i := r.clock.column(since); i < columns && r.clock.edge(i) < now; i++ {
-				peaks[i] = max(peaks[i], down)
-			}
-			if last := len(stretches) - 1; last >= 0 && r.clock.at(since-r.clock.edge(1)/4) <= stretches[last][1] {
-				stretches[last][1] = r.clock.at(now)
-			} else {
-				stretches = append(stretches, [2]float64{r.clock.at(since), r.clock.at(now)})
-			}
-		}
-		down, since = down+change, now
-	}
-	return peaks, stretches
 }

@@ -10,40 +10,35 @@ import (
 	"github.com/simctl/simctl/output/finding"
 )
 
-// tried lists each value's figures beside its outlays, with a link to the run that decided it.
-func (s sweep) tried(pages []*page) table {
-	f, outlays := s.found, s.outlays()
-	t := table{Header: []string{"with", keyWords(f.Key), "verdict"}, Left: 3,
-		Note: "A target's figure is that of the worst seed, and the rest are means. A value also fails if tasks do not complete."}
-	for _, target := range f.Targets {
+// tried lists the values of one curve, with their figures and outlays, and links to the runs that decided them.
+func (s sweep) tried(curve finding.Curve, pages []*page) table {
+	t, outlays := table{Header: []string{keyWords(s.found.Key), "verdict"}, Left: 2}, s.outlays()
+	if curve.Label != "" {
+		t.Title = "With " + s.combination(curve)
+	}
+	for _, target := range s.found.Targets {
 		t.Header = append(t.Header, midSentence(subject(target)))
 	}
-	var gauges []gauge
-	for i, metric := range outlays {
-		gauges = append(gauges, gaugeOf(s.fixed, metric))
-		t.Header = append(t.Header, midSentence(gauges[i].label()))
-	}
-	t.Header = append(t.Header, "worst run")
-	for _, curve := range f.Curves {
-		for i, p := range curve.Points {
-			row := []cell{{Text: curve.Label}, {Text: p.Label}, {Text: verdict(curve, i)}}
-			for j, figure := range p.Figures {
-				row = append(row, amount(*cmp.Or(figure, new(math.NaN())), speller(f.Targets[j].Unit)))
-			}
-			for j, metric := range outlays {
-				row = append(row, gauges[j].cell(s.meanBeside(p.Run, metric)))
-			}
-			t.Rows = append(t.Rows, append(row, linkTo(p.Run, pages)))
+	if s.decisive() != nil { // Older searches name no runs.
+		for _, metric := range outlays {
+			t.Header = append(t.Header, midSentence(gaugeOf(s.fixed, metric).label()))
 		}
+		t.Header = append(t.Header, "worst run")
 	}
-	columns := len(t.Header)
-	if s.decisive() == nil { // Older searches name no runs.
-		columns = 3 + len(f.Targets)
+	for i, p := range curve.Points {
+		row := []cell{{Text: p.Label}, {Text: verdict(curve, i)}}
+		if r := s.records[p.Run]; r != nil {
+			row[1].Under = incomplete(r.Summary)
+		}
+		for j, figure := range p.Figures {
+			row = append(row, amount(*cmp.Or(figure, new(math.NaN())), speller(s.found.Targets[j].Unit)))
+		}
+		for _, metric := range outlays {
+			row = append(row, gaugeOf(s.fixed, metric).cell(s.meanBeside(p.Run, metric)))
+		}
+		t.Rows = append(t.Rows, append(row, linkTo(p.Run, pages))[:len(t.Header)])
 	}
-	if len(f.Curves) == 1 {
-		return t.columns(1, columns)
-	}
-	return t.columns(0, columns)
+	return t
 }
 
 // meanBeside returns one of fixedMetrics for the setting that a run is of.
@@ -58,6 +53,27 @@ func (s sweep) meanBeside(run string, metric int) compare.Estimate {
 	return compare.Estimate{}
 }
 
+// inQuestion reports whether a setting could be chosen: in a search, whether it is not known to fail.
+func (f *folder) inQuestion(values []output.Value) bool {
+	if f.found == nil {
+		return true
+	}
+	for _, row := range f.rows {
+		fails := func(p finding.Point) bool { return p.Run == row.Run && !p.Passes }
+		if slices.Equal(row.Values, values) && slices.ContainsFunc(f.found.Curves, func(c finding.Curve) bool { return slices.ContainsFunc(c.Points, fails) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// contenders is s.fixed with only the settings that are in question.
+func (s sweep) contenders() *compare.Comparison {
+	c := *s.fixed
+	c.Settings = slices.DeleteFunc(slices.Clone(c.Settings), func(setting *compare.Setting) bool { return !s.inQuestion(setting.Values) })
+	return &c
+}
+
 // decisive returns the worst run of each value that a search tried, from the answers outwards.
 func (f *folder) decisive() (runs []string) {
 	if f.found == nil {
@@ -65,7 +81,7 @@ func (f *folder) decisive() (runs []string) {
 	}
 	away := map[string]int{}
 	for _, curve := range f.found.Curves {
-		best := slices.IndexFunc(curve.Points, func(p finding.Point) bool { return p.Passes })
+		best := smallest(curve)
 		if best < 0 {
 			best = len(curve.Points) - 1
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/simctl/simctl/internal/format"
 	"github.com/simctl/simctl/output"
-	"github.com/simctl/simctl/output/compare"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
 
@@ -75,13 +74,15 @@ func joined(axes []int, words func(axis int) string) string {
 	return strings.Join(parts, ", ")
 }
 
-func (s sweep) key(axis int) string { return s.names[axis] }
+func (s sweep) namesOf(axes []int) string {
+	return joined(axes, func(axis int) string { return s.names[axis] })
+}
 
 // firstToRun returns the values of the first setting that has a finished run.
 func (s sweep) firstToRun() []output.Value { return s.rows[slices.IndexFunc(s.rows, finished)].Values }
 
 func (s sweep) heldAt(axis int) string {
-	return s.key(axis) + " = " + s.firstToRun()[axis].Label
+	return s.names[axis] + " = " + s.firstToRun()[axis].Label
 }
 
 // overAxes has a section for each axis that is wanted, with a plot for each metric that varies.
@@ -91,7 +92,7 @@ func (s sweep) overAxes(wanted func(output.Axis) bool) (sections []section) {
 		if len(k.values) < 2 || !wanted(s.axes[axis]) {
 			continue
 		}
-		out := section{Title: "Against " + s.key(axis), Narrow: true, Text: []string{s.howToRead()}}
+		out := section{Title: "Against " + s.names[axis], Narrow: true, Text: []string{s.howToRead()}}
 		if len(k.held) > 0 {
 			out.Text = append(out.Text, "These plots hold "+joined(k.held, s.heldAt)+". The comparison has every setting.")
 		}
@@ -103,8 +104,9 @@ func (s sweep) overAxes(wanted func(output.Axis) bool) (sections []section) {
 				out.Figures = append(out.Figures, drawn(quantity(m.Name), explained(m), s.against(k, i)))
 			}
 		}
-		out.Text = append(out.Text, s.unvarying()...)
-		sections = append(sections, out)
+		if out.Figures != nil {
+			sections = append(sections, out)
+		}
 	}
 	return sections
 }
@@ -116,7 +118,7 @@ func (s sweep) howToRead() string {
 	}
 	text := "A point is one run, and so has no interval."
 	if counts[2] {
-		text = fmt.Sprintf("A point is a mean over seeds, and its bar or band the %.0f%% interval.", 100*compare.Confidence)
+		text = "A point is a mean over seeds, and its bar or band the " + interval + "."
 	}
 	if counts[2] && counts[1] {
 		text += " With one finished seed, it has no interval."
@@ -151,7 +153,7 @@ func (s sweep) against(k cut, metric int) *chart.Chart {
 		c = chart.New(chart.Narrow, 45+float64(len(k.values)*(10+6*len(k.labels))), measure, swept)
 	}
 	if len(k.split) > 0 {
-		c.Heading(joined(k.split, s.key) + ":")
+		c.Heading(s.namesOf(k.split) + ":")
 	}
 	anyFewer := false
 	for series, settings := range k.settings {
@@ -223,7 +225,7 @@ func drawCurve(c *chart.Chart, label string, style chart.Style, points []chart.P
 // sweptAxis returns the axis for a cut's values, and where each lies on it.
 func (s sweep) sweptAxis(k cut) (chart.Axis, func(output.Value) float64) {
 	fraction := func(v output.Value) bool { return v.Number != math.Trunc(v.Number) }
-	axis := chart.Axis{Label: capital(s.key(k.axis)), Whole: !slices.ContainsFunc(k.values, fraction)}
+	axis := chart.Axis{Label: capital(s.names[k.axis]), Whole: !slices.ContainsFunc(k.values, fraction)}
 	if s.axes[k.axis].Kind == output.AxisText {
 		axis = chart.Axis{Min: -0.5, Max: float64(len(k.values)) - 0.5, Rows: true}
 		for i, v := range k.values {
@@ -234,7 +236,7 @@ func (s sweep) sweptAxis(k cut) (chart.Axis, func(output.Value) float64) {
 	values := slices.SortedFunc(slices.Values(k.values), func(a, b output.Value) int { return cmp.Compare(a.Number, b.Number) })
 	low, high := values[0], values[len(values)-1]
 	u := unit{size: 1}
-	if name := s.axes[k.axis].Unit; !strings.HasSuffix(s.key(k.axis), strings.ToLower(name)) {
+	if name := s.axes[k.axis].Unit; !strings.HasSuffix(s.names[k.axis], strings.ToLower(name)) {
 		u.name = name
 	}
 	named := u.label(axis.Label) // Where ticks spell the values, a duration has its unit there.
@@ -261,47 +263,4 @@ func (s sweep) sweptAxis(k cut) (chart.Axis, func(output.Value) float64) {
 		}
 	}
 	return axis, place
-}
-
-// overSeeds plots each run's metrics, for a sweep of nothing but seeds.
-func (s sweep) overSeeds() section {
-	out := section{Title: "Against the seed", Narrow: true}
-	if len(s.chosen.Settings) > 1 || s.seeds(0) < 2 {
-		return out
-	}
-	for i, m := range s.chosen.Metrics {
-		g := gaugeOf(s.chosen, i)
-		measure, size := g.axis(), g.unit.size
-		var points []chart.Point
-		left, right := math.Inf(1), math.Inf(-1)
-		for _, row := range s.rows {
-			if !finished(row) {
-				continue
-			}
-			if y, applies := row.Record.Summary.Get(m.Name); applies {
-				x := float64(row.Seed)
-				points = append(points, chart.Point{XY: chart.XY{X: x, Y: y / size}})
-				left, right = min(left, x), max(right, x)
-			}
-		}
-		e := s.chosen.Settings[0].Cells[i]
-		if e.Margin == 0 {
-			continue
-		}
-		margin := max((right-left)/25, 0.5)
-		left, right = left-margin, right+margin
-		c := chart.New(chart.Narrow, 150, chart.Axis{Label: "Seed", Min: left, Max: right, Whole: true}, measure)
-		c.Line("mean", chart.Total, []chart.XY{{X: left, Y: e.Mean / size}, {X: right, Y: e.Mean / size}})
-		c.Boxes(fmt.Sprintf("its %.0f%% interval", 100*compare.Confidence), chart.Total.Faint(0.15),
-			[]chart.Box{{X0: left, X1: right, Y0: (e.Mean - e.Margin) / size, Y1: (e.Mean + e.Margin) / size}})
-		c.Points("run", chart.Series[0], points)
-		for _, p := range points {
-			c.Note(p.XY, fmt.Sprintf("seed %.0f", p.X), g.spell(single(p.Y*size)))
-		}
-		out.Figures = append(out.Figures, drawn(g.name, explained(m), c))
-	}
-	if len(out.Figures) < len(s.chosen.Metrics) {
-		out.Text = []string{"A metric that is the same in every finished run is not plotted."}
-	}
-	return out
 }

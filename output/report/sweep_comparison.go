@@ -74,6 +74,9 @@ func (s sweep) unvarying() []string {
 	var each []string
 	for i := range s.chosen.Metrics {
 		if e, same := s.same(s.chosen, i); same {
+			if e.N > 0 && e.Margin == 0 {
+				e = single(e.Mean)
+			}
 			each = append(each, gaugeOf(s.chosen, i).spell(e)+".")
 		}
 	}

@@ -79,6 +79,12 @@ func (s sweep) tradeOffs() (sections []section) {
 	} else if s.having(meanWaitMetric) == 0 {
 		return nothing("No finished run has waits, since no task completed.")
 	}
+	waits := slices.DeleteFunc([]int{meanWaitMetric, p95WaitMetric}, func(wait int) bool { _, same := s.same(s.fixed, wait); return same })
+	if len(waits) == 0 {
+		return nothing("The waits are the same " + s.throughout() + ".")
+	} else if s.found != nil && len(s.contenders().Settings) < 2 {
+		return nil
+	}
 	var shown []int
 	var remarks []string
 	for _, metric := range s.outlays() {
@@ -88,7 +94,7 @@ func (s sweep) tradeOffs() (sections []section) {
 		} else if i := slices.IndexFunc(shown, func(other int) bool { return s.proportional(metric, other) }); i >= 0 {
 			remarks = append(remarks, name+" is in proportion to "+midSentence(quantity(fixedMetrics[shown[i]]))+", and so has the same front.")
 		} else {
-			shown, sections = append(shown, metric), append(sections, s.tradeOff(metric))
+			shown, sections = append(shown, metric), append(sections, s.tradeOff(metric, waits))
 		}
 	}
 	if sections == nil {
@@ -117,7 +123,9 @@ func (s sweep) howToReadFronts() []string {
 	if s.missing > 0 {
 		text = append(text, "The front is that of the finished runs, and the missing ones may change it.")
 	}
-	if slices.Contains(s.completeFewer(), true) {
+	if s.found != nil {
+		text = append(text, "Only the values that meet the targets are shown.")
+	} else if slices.Contains(s.completeFewer(), true) {
 		text = append(text, "A hollow point completed a share of its tasks that is over 1% below the best, and is kept off the front.")
 	}
 	if s.workloadsDiffer() {
@@ -139,22 +147,19 @@ func (s sweep) workloadsDiffer() bool {
 	return false
 }
 
-var frontWaits = []int{meanWaitMetric, p95WaitMetric}
-
-// tradeOff plots one of fixedMetrics against each of frontWaits.
-func (s sweep) tradeOff(metric int) section {
-	y := gaugeOf(s.fixed, metric)
+// tradeOff plots one of fixedMetrics against each of some others, which are waits.
+func (s sweep) tradeOff(metric int, waits []int) section {
+	y := gaugeOf(s.contenders(), metric)
 	out := section{Title: y.name + " against wait"}
 	var fronts [][]candidate
-	for _, wait := range frontWaits {
-		x := gaugeOf(s.fixed, wait)
+	for _, wait := range waits {
+		x := gaugeOf(s.contenders(), wait)
 		c := chart.New(chart.Wide, 220, x.axis(), y.axis())
 		var all []candidate
 		for i, fewer := range s.completeFewer() {
 			w, e := x.scaled(s.fixed.Settings[i].Cells[wait].Estimate), y.scaled(s.fixed.Settings[i].Cells[metric].Estimate)
-			// Rounded, so that the last bits of a sum do not put one of two equal settings ahead.
-			at := chart.XY{X: float64(float32(w.Mean)), Y: float64(float32(e.Mean))}
-			if w.N > 0 && e.N > 0 {
+			at := chart.XY{X: rounded(w.Mean), Y: rounded(e.Mean)}
+			if w.N > 0 && e.N > 0 && s.inQuestion(s.fixed.Settings[i].Values) {
 				all = append(all, candidate{chart.Point{XY: at, MarginX: w.Margin, MarginY: e.Margin, Hollow: fewer}, i})
 			}
 		}
@@ -166,7 +171,7 @@ func (s sweep) tradeOff(metric int) section {
 		s.drawCandidates(c, all, front)
 		fronts, out.Figures = append(fronts, front), append(out.Figures, drawn(y.name+" against "+midSentence(x.name), "", c))
 	}
-	out.Tables = []table{s.frontTable(fronts, metric)}
+	out.Tables = []table{s.frontTable(fronts, metric, waits)}
 	return out
 }
 
@@ -189,7 +194,7 @@ func (s sweep) drawCandidates(c *chart.Chart, all, front []candidate) {
 			rest = append(rest, axis)
 			continue
 		}
-		c.Heading(s.key(axis) + ":")
+		c.Heading(s.names[axis] + ":")
 		labels, groupOf = nil, func(p candidate) int { return slices.Index(values, s.fixed.Settings[p.setting].Values[axis]) }
 		for _, v := range values {
 			labels = append(labels, v.Label)
@@ -221,33 +226,29 @@ func (s sweep) drawCandidates(c *chart.Chart, all, front []candidate) {
 	c.Rings("Pareto front", places[:len(front)])
 	c.Name(places, names)
 	if len(rest) > 0 {
-		c.Heading("Labels: " + joined(rest, s.key))
+		c.Heading("Labels: " + s.namesOf(rest))
 	}
 }
 
-// frontTable lists the settings that are on the front against some of frontWaits.
-func (s sweep) frontTable(fronts [][]candidate, metric int) table {
+// frontTable lists the settings that are on the front against some of the waits.
+func (s sweep) frontTable(fronts [][]candidate, metric int, waits []int) table {
 	t := table{Title: "The Pareto front for " + midSentence(quantity(fixedMetrics[metric])), Left: len(s.axes) + 1}
 	t.Header = append(slices.Clone(s.names), "against")
-	metrics := append([]int{metric}, frontWaits...)
+	metrics := append([]int{metric}, waits...)
 	var gauges []gauge
 	for i, m := range metrics {
-		gauges = append(gauges, gaugeOf(s.fixed, m))
+		gauges = append(gauges, gaugeOf(s.contenders(), m))
 		t.Header = append(t.Header, midSentence(gauges[i].label()))
 	}
 	rowOf := map[int]int{}
 	for i, front := range fronts {
 		for _, f := range front {
-			if at, listed := rowOf[f.setting]; listed {
+			if at, has := rowOf[f.setting]; has {
 				t.Rows[at][len(s.axes)].Text = "both waits"
 				continue
 			}
-			var row []cell
 			setting := s.fixed.Settings[f.setting]
-			for _, v := range setting.Values {
-				row = append(row, cell{Text: v.Label})
-			}
-			row = append(row, cell{Text: midSentence(gauges[1+i].name)})
+			row := append(labelCells(setting.Values), cell{Text: midSentence(gauges[1+i].name)})
 			for j, m := range metrics {
 				row = append(row, gauges[j].cell(setting.Cells[m].Estimate))
 			}

@@ -77,34 +77,25 @@ func (s sweep) runPages() ([]*page, error) {
 // briefPage has what the summary says of a run.
 func (s sweep) briefPage(row output.Row) *page {
 	return &page{
-		ID: row.Run, Brief: true, About: s.aboutRun(row), Alerts: shortfall(row.Record.Summary), Tiles: (&run{Record: row.Record}).headline(),
+		ID: row.Run, Brief: true, About: s.aboutRun(row), Alerts: shortfall(row.Record.Summary), Tiles: headline(row.Record.Summary),
 		Sections: []section{{Title: "Plots", Text: []string{"For this run's plots, give: simctl report OUT --run " + row.Run}}},
 	}
 }
 
 // runs lists every run, with links to those that have pages.
 func (s sweep) runs(pages []*page) section {
-	shown := slices.DeleteFunc(slices.Clone(mainHighlights), func(h highlight) bool {
-		hasSome := func(r output.Row) bool {
-			return finished(r) && math.Abs(readback.Metric(r.Record.Summary, h.metric)) > 0
-		}
-		return h.optional && !slices.ContainsFunc(s.rows, hasSome)
-	})
+	shown := slices.DeleteFunc(slices.Clone(headlines), func(name string) bool { return len(slices.DeleteFunc(s.column(name), math.IsNaN)) == 0 })
 	t := table{Header: slices.Concat([]string{"run"}, s.names, []string{"seed"}), Left: 1 + len(s.axes)}
-	for _, h := range shown {
-		t.Header = append(t.Header, h.label)
+	for _, name := range shown {
+		t.Header = append(t.Header, midSentence(quantity(name)))
 	}
 	for _, r := range s.rows {
-		row := []cell{linkTo(r.Run, pages)}
-		for _, v := range r.Values {
-			row = append(row, cell{Text: v.Label})
-		}
-		row = append(row, cell{Text: strconv.FormatInt(r.Seed, 10)})
+		row := slices.Concat([]cell{linkTo(r.Run, pages)}, labelCells(r.Values), []cell{{Text: strconv.FormatInt(r.Seed, 10)}})
 		first := len(row)
 		row = append(row, make([]cell, len(shown))...)
 		if finished(r) {
-			for i, h := range shown {
-				row[first+i] = amount(readback.Metric(r.Record.Summary, h.metric), h.spell)
+			for i, name := range shown {
+				row[first+i] = figureOf(r.Record.Summary, name)
 			}
 			if incomplete(r.Record.Summary) != "" {
 				row[first].Text += " of " + format.Whole(readback.Metric(r.Record.Summary, "tasks"))
@@ -120,10 +111,18 @@ func (s sweep) runs(pages []*page) section {
 // linkTo is a run's id, which opens its page if it has one.
 func linkTo(run string, pages []*page) cell {
 	c := cell{Text: run, Code: true}
-	if slices.ContainsFunc(pages, func(p *page) bool { return p.ID == run }) {
+	if pageOf(run, pages) != nil {
 		c.Link = run
 	}
 	return c
+}
+
+// pageOf is nil for a run that has no page.
+func pageOf(run string, pages []*page) *page {
+	if i := slices.IndexFunc(pages, func(p *page) bool { return p.ID == run }); i >= 0 {
+		return pages[i]
+	}
+	return nil
 }
 
 func aboutLinks(pages []*page) string {

@@ -136,6 +136,16 @@ func TestASizingsRunsOpenAndOnlyThePresentSizeWarns(t *testing.T) {
 	}
 }
 
+func TestASizingDoesNotWarnOfTheValuesThatFail(t *testing.T) {
+	// The task needs three hosts at once, so fewer reject it.
+	b, dir := newTab(t), filepath.Dir(simulate(t, small, "submit,duration,cores,replicas\n0,600,2,3\n0,60,1,1\n"))
+	simctl(t, dir, "size", "experiment.yaml", "--out", "sized", "--set", "sweep."+hosts+"memory=[1GiB, 2GiB]",
+		"--vary", hosts+"count=2..5", "--target", "wait_max_s<=1h")
+	b.show(filepath.Join(dir, "sized"), "").says(t,
+		[]string{"With host memory = 1GiB: 3 is the smallest", "fails\n1 rejected", "Only the values that meet the targets"},
+		[]string{"some tasks did not complete", "not comparable", "With topology"})
+}
+
 func TestCostAndCarbonHaveFrontsWhereTheyDifferFromEnergy(t *testing.T) {
 	b := newTab(t)
 	b.open(write(t, simulate(t, small, three, "topology.clusters.carbon=300", "sweep.topology.clusters.price=[0.1, 0.3]", "sweep."+hosts+"count=[1, 2]")))

@@ -8,8 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/simctl/simctl/output"
-	"github.com/simctl/simctl/output/compare"
-	"github.com/simctl/simctl/output/report/internal/chart"
 )
 
 // quantities has words for each column of the summary.
@@ -26,7 +24,7 @@ var quantities = map[string]string{
 	"grid_kwh": "Grid energy", "peak_power_w": "Peak power", "battery_end_kwh": "Charge at the end",
 	"cost": "Cost of energy", "purchase_cost": "Share of the purchase", "total_cost": "Total cost",
 	"carbon_kg": "Carbon", "embodied_kg": "Embodied carbon", "total_carbon_kg": "Total carbon",
-	"host_failures": "Host outages", "task_failures": "Tasks interrupted", "preemptions": "Preemptions",
+	"host_failures": "Host failures", "task_failures": "Tasks interrupted", "preemptions": "Preemptions",
 	"lost_core_hours": "Lost work", "lost_gpu_hours": "Lost GPU work", "deadlines_missed": "Deadlines missed",
 }
 
@@ -44,7 +42,20 @@ func inWords(text string) string {
 	})
 }
 
-func explained(m output.Column) string { return capital(inWords(meaning(m))) }
+// explained is a metric's description, without what it says of nulls.
+func explained(m output.Column) string {
+	text, _, _ := strings.Cut(m.Description, "; null")
+	return capital(inWords(strings.TrimSuffix(text, "."))) + "."
+}
+
+// listed joins one or more words as "a, b and c".
+func listed(words []string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " and " + words[last]
+}
 
 func capital(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
@@ -54,7 +65,7 @@ func capital(text string) string {
 	return string(unicode.ToUpper(first)) + text[size:]
 }
 
-// midSentence drops the capital of one of quantities, unless it begins an abbreviation.
+// midSentence drops the capital of the report's own words, unless it begins an abbreviation.
 func midSentence(words string) string {
 	if len(words) < 2 || unicode.IsUpper(rune(words[1])) {
 		return words
@@ -64,10 +75,17 @@ func midSentence(words string) string {
 
 // keyWords words a setting's dotted key.
 func keyWords(key string) string {
+	if rest, ofTenant := strings.CutPrefix(key, "tenants."); ofTenant {
+		if tenant, setting, found := strings.Cut(rest, "."); found {
+			return keyWords(setting) + " of " + tenant
+		}
+	}
 	_, rest, ofHosts := strings.Cut(key, ".hosts.")
 	switch group, isCount := strings.CutSuffix("."+rest, ".count"); {
 	case ofHosts && isCount && group == "":
 		return "hosts"
+	case ofHosts && isCount && strings.Trim(group, ".0123456789") != "":
+		return group[1:] + " hosts"
 	case ofHosts && isCount:
 		return "hosts in the group " + group[1:]
 	case ofHosts:
@@ -78,57 +96,3 @@ func keyWords(key string) string {
 	}
 	return strings.NewReplacer(".", " ", "_", " ").Replace(key)
 }
-
-// A gauge is a metric in words, with the one unit in which a sweep's plots and tables give it.
-type gauge struct {
-	name     string
-	unit     unit
-	negative bool // some mean is
-}
-
-// gaugeOf returns the gauge of one of c.Metrics.
-func gaugeOf(c *compare.Comparison, metric int) gauge {
-	m, least, most := c.Metrics[metric], 0.0, 0.0
-	for _, setting := range c.Settings {
-		least, most = min(least, setting.Cells[metric].Mean), max(most, setting.Cells[metric].Mean)
-	}
-	g := gauge{quantity(m.Name), unitOf(m.Unit, most), least < 0}
-	if m.Unit == "W" {
-		g.unit = unitFor(most, powerUnits)
-	}
-	return g
-}
-
-func (g gauge) label() string { return g.unit.label(g.name) }
-
-func (g gauge) axis() chart.Axis { return chart.Axis{Label: g.label(), Floor: !g.negative} }
-
-// scaled returns an estimate in the gauge's unit.
-func (g gauge) scaled(e compare.Estimate) compare.Estimate {
-	e.Mean, e.Margin = e.Mean/g.unit.size, e.Margin/g.unit.size
-	return e
-}
-
-// cell is for a table that has the unit in its heading.
-func (g gauge) cell(e compare.Estimate) cell {
-	c := cell{Text: compare.Plain.Estimate(g.scaled(e), false)}
-	if e.N > 0 {
-		c.Value = exact(e.Mean)
-	}
-	return c
-}
-
-// spell gives an estimate with its name and unit.
-func (g gauge) spell(e compare.Estimate) string {
-	text := g.name + ": " + g.cell(e).Text
-	switch {
-	case e.N == 0 || g.unit.name == "":
-		return text
-	case g.unit.name == "%":
-		return text + "%"
-	}
-	return text + " " + g.unit.name
-}
-
-// single is the estimate from one run.
-func single(x float64) compare.Estimate { return compare.Estimate{N: 1, Mean: x} }

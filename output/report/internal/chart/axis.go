@@ -21,6 +21,7 @@ type Axis struct {
 	Ticks    []Tick // by default, round numbers
 	Zero     bool   // it includes zero
 	Floor    bool   // it stops at zero, though a bar may reach below
+	Percent  bool   // it stops at 100, unless a mark reaches above
 	Whole    bool   // it counts, and so has no ticks between whole numbers
 	Rows     bool   // it lists things, from the top down
 }
@@ -108,6 +109,9 @@ func (a *Axis) cover(low, high float64) {
 	a.Min, a.Max = low-margin, high+margin
 	if low >= 0 {
 		a.Min = max(a.Min, 0)
+	}
+	if a.Percent && high <= 100 {
+		a.Max = min(a.Max, 100)
 	}
 }
 

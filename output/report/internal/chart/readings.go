@@ -16,9 +16,10 @@ type reading struct {
 	XY
 	value float64 // Y, or the thickness of a band
 	words string  // all that is shown, if not empty
+	reach XY      // of a box, from its middle
 }
 
-// MarshalJSON gives [x, y], and then the words or the value if they add anything.
+// MarshalJSON gives [x, y], and then the words or the value if they add anything, and the reach of a box.
 func (r reading) MarshalJSON() ([]byte, error) {
 	short := func(x float64) json.Number { return json.Number(strconv.FormatFloat(x, 'g', 5, 64)) }
 	parts := []any{short(r.X), short(r.Y)}
@@ -26,6 +27,9 @@ func (r reading) MarshalJSON() ([]byte, error) {
 		parts = append(parts, r.words)
 	} else if r.value != r.Y {
 		parts = append(parts, short(r.value))
+	}
+	if r.reach != (XY{}) {
+		parts = append(parts, short(r.reach.X), short(r.reach.Y))
 	}
 	return json.Marshal(parts)
 }
@@ -39,6 +43,12 @@ type track struct {
 // Note gives the lines to show for a place. A chart with notes shows nothing else; one without shows its marks' values.
 func (c *Chart) Note(at XY, lines ...string) {
 	c.notes = append(c.notes, reading{XY: at, words: strings.Join(slices.DeleteFunc(slices.Clone(lines), func(l string) bool { return l == "" }), "\n")})
+}
+
+// NoteBox is Note for every place in a box.
+func (c *Chart) NoteBox(b Box, lines ...string) {
+	c.Note(XY{X: (b.X0 + b.X1) / 2, Y: (b.Y0 + b.Y1) / 2}, lines...)
+	c.notes[len(c.notes)-1].reach = XY{X: (b.X1 - b.X0) / 2, Y: (b.Y1 - b.Y0) / 2}
 }
 
 // follow adds a track along a line, which is the top of a band if it has another below it.

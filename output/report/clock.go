@@ -1,63 +1,14 @@
 package report
 
 import (
+	"fmt"
 	"math"
+	"strings"
 
 	"github.com/simctl/simctl/internal/format"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/output/report/internal/chart"
 )
-
-// Lengths of time, in ms.
-const (
-	second = float64(units.Second)
-	minute = float64(units.Minute)
-	hour   = float64(units.Hour)
-	day    = float64(units.Day)
-)
-
-// A unit is what an axis counts in.
-type unit struct {
-	name string
-	size float64 // in the data's unit
-}
-
-// Units to choose from, the smallest first.
-var (
-	timeUnits   = []unit{{"ms", 0.001}, {"s", 1}, {"min", 60}, {"h", 3600}, {"days", 86400}} // of data in seconds
-	memoryUnits = []unit{{"MiB", 1}, {"GiB", 1 << 10}, {"TiB", 1 << 20}}
-	powerUnits  = []unit{{"W", 1}, {"kW", 1e3}, {"MW", 1e6}}
-	carbonUnits = []unit{{"g/h", 1}, {"kg/h", 1e3}, {"t/h", 1e6}}
-)
-
-// unitFor returns the largest unit of which there are a few in most.
-func unitFor(most float64, choices []unit) unit {
-	chosen := choices[0]
-	for _, u := range choices {
-		if most >= 3*u.size || most == 0 && u.size == 1 {
-			chosen = u
-		}
-	}
-	return chosen
-}
-
-// unitOf returns the unit in which to plot a column's values, up to most.
-func unitOf(columnUnit string, most float64) unit {
-	switch columnUnit {
-	case "s":
-		return unitFor(most, timeUnits)
-	case "share":
-		return unit{"%", 0.01}
-	}
-	return unit{columnUnit, 1}
-}
-
-func (u unit) label(quantity string) string {
-	if u.name == "" {
-		return quantity
-	}
-	return quantity + " (" + u.name + ")"
-}
 
 // columns is the number of equal stretches into which a plot divides a long run.
 const columns = 400
@@ -79,13 +30,19 @@ func (c clock) column(ms float64) int { return min(int(ms/c.end*columns), column
 // edge returns the time at which a column starts.
 func (c clock) edge(column int) float64 { return c.end * float64(column) / columns }
 
-// moment spells a time in ms. Late in a run, it keeps the minutes.
-func moment(ms float64) string {
-	if ms < day {
+// moment spells a time in ms. Late in a run it keeps the minutes, and has days only if the axis does.
+func (c clock) moment(ms float64) string {
+	minutes := int(math.Round(ms / minute))
+	switch {
+	case ms < day:
 		return format.Span(ms / 1000)
+	case c.unit.name == "h":
+		return strings.Replace(fmt.Sprintf("%dh%dm", minutes/60, minutes%60), "h0m", "h", 1)
 	}
-	return (units.Time(math.Round(ms/minute)) * units.Minute).String()
+	return (units.Time(minutes) * units.Minute).String()
 }
+
+func (c clock) stretch(from, to float64) string { return c.moment(from) + " to " + c.moment(to) }
 
 // length spells the time that so many columns cover.
 func (c clock) length(n int) string { return format.Span(max(c.edge(n), 1) / 1000) }
