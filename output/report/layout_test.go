@@ -48,6 +48,11 @@ func TestAPageCanBeReadOnAPhone(t *testing.T) {
 	}
 }
 
+func TestTheLastTickIsNotCutOff(t *testing.T) {
+	// The axis of waits ends at 1.3 times the longest, just beyond the tick of 14 days.
+	legible(t, newTab(t).show(simulate(t, small, "submit,duration,cores\n0,935000,2\n0,1,2\n", "output.interval=1d"), ""))
+}
+
 func TestEachNameStandsByItsOwnPoint(t *testing.T) {
 	b, out := newTab(t), t.TempDir()
 	simctl(t, ".", "run", "../../examples/carbon/experiment.yaml", "--out", out)

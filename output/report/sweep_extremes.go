@@ -53,12 +53,28 @@ func (s sweep) holder(g gauge, metric int, mean float64, fewer []bool) (c cell) 
 	}
 	first := s.chosen.Settings[holders[0]]
 	c = g.cell(first.Cells[metric].Estimate)
-	c.Under = s.assignments(first.Values)
+	c.Under = s.inCommon(holders)
 	if fewer[holders[0]] {
 		c.Under += " (" + fewerLabel + ")"
 	}
-	if len(holders) > 1 {
-		c.Under += "; tied with " + format.Count(len(holders)-1, "other")
-	}
 	return c
+}
+
+// inCommon names some settings by the values that they alone share, or else by the first of them.
+func (s sweep) inCommon(settings []int) string {
+	all := s.chosen.Settings
+	first := all[settings[0]].Values
+	var shared []int
+	for axis := range s.axes {
+		if !slices.ContainsFunc(settings, func(i int) bool { return all[i].Values[axis] != first[axis] }) {
+			shared = append(shared, axis)
+		}
+	}
+	for i, other := range all {
+		differs := func(axis int) bool { return other.Values[axis] != first[axis] }
+		if shared == nil || !slices.Contains(settings, i) && !slices.ContainsFunc(shared, differs) {
+			return s.assignments(first) + "; tied with " + format.Count(len(settings)-1, "other")
+		}
+	}
+	return joined(shared, func(axis int) string { return s.names[axis] + " = " + first[axis].Label })
 }

@@ -17,8 +17,9 @@ func (s sweep) againstRecord(runs []*page) section {
 			return out
 		}
 		out.Lead, out.Tables = agreement(a), []table{partitionTable(a)}
-		out.Text = []string{"The figures are means over " + format.Count(a.Seeds, "seed") + "."}
-		if out.Figures = s.ofFirstRun(0, recordedTitle, runs).Figures; out.Figures != nil {
+		first := s.ofFirstRun(0, recordedTitle, runs)
+		out.Text = append([]string{"The figures are means over " + format.Count(a.Seeds, "seed") + "."}, first.Text...)
+		if out.Figures = first.Figures; out.Figures != nil {
 			out.Text[0] += " The plots are of the first run."
 		}
 		return out

@@ -150,7 +150,8 @@ func TestCostAndCarbonHaveFrontsWhereTheyDifferFromEnergy(t *testing.T) {
 	b := newTab(t)
 	b.open(write(t, simulate(t, small, three, "topology.clusters.carbon=300", "sweep.topology.clusters.price=[0.1, 0.3]", "sweep."+hosts+"count=[1, 2]")))
 	v := b.inspect()
-	v.says(t, []string{"Cost of energy against mean wait", "Carbon is in proportion to energy", "Carbon (kg)"},
+	v.says(t, []string{"Cost of energy against mean wait", "Carbon is in proportion to energy", "Carbon (kg)",
+		"9.667\nhosts = 1\n"}, // That is the highest mean wait, at either price.
 		[]string{"Carbon against", "wait_mean_s", "carbon_kg", "cpu_utilization"})
 	for _, cells := range v.Tables["The Pareto front for cost of energy"] {
 		if cells[0] != "0.1" {

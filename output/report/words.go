@@ -21,7 +21,7 @@ var quantities = map[string]string{
 	"gpu_allocation": "GPUs allocated", "gpu_allocation_max": "Most GPUs allocated", "stranded_gpu_hours": "Stranded GPUs",
 	"hosts_active_mean": "Mean hosts in use", "hosts_active_max": "Most hosts in use", "blocked_free_core_hours": "Cores free while tasks waited",
 	"energy_kwh": "Energy", "idle_host_energy_kwh": "Energy of idle hosts", "wakes": "Hosts woken", "asleep_host_hours": "Time asleep",
-	"grid_kwh": "Grid energy", "peak_power_w": "Peak power", "battery_end_kwh": "Charge at the end",
+	"grid_kwh": "Grid energy", "peak_power_w": "Peak grid power", "battery_end_kwh": "Charge at the end",
 	"cost": "Cost of energy", "purchase_cost": "Share of the purchase", "total_cost": "Total cost",
 	"carbon_kg": "Carbon", "embodied_kg": "Embodied carbon", "total_carbon_kg": "Total carbon",
 	"host_failures": "Host failures", "task_failures": "Tasks interrupted", "preemptions": "Preemptions",

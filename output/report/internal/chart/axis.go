@@ -55,6 +55,13 @@ func (a Axis) applyAcross(to *plot.Axis, length, room vg.Length) {
 	}
 }
 
+// dropOverhang drops the ticks of a level axis whose labels would reach further than this beyond its right end.
+func dropOverhang(of *plot.Axis, length, room vg.Length) {
+	of.Tick.Marker = plot.ConstantTicks(slices.DeleteFunc(of.Tick.Marker.Ticks(of.Min, of.Max), func(tick Tick) bool {
+		return widthOf(tick.Label, of.Tick.Label.Font.Size)/2 > room+length*vg.Length((of.Max-tick.Value)/(of.Max-of.Min))+0.5
+	}))
+}
+
 // divide sets up an axis with at most about so many steps.
 func (a Axis) divide(to *plot.Axis, steps float64, room, tickRoom vg.Length) {
 	to.Label.Text = fit(a.Label, to.Label.TextStyle.Font.Size, room-10)

@@ -84,6 +84,9 @@ func (c *Chart) draw(width vg.Length) string {
 	length := area.Max.X - max(left, p.DataCanvas(area).Min.X)
 	p.X = c.plot.X
 	c.x.applyAcross(&p.X, length, width)
+	if c.width == Wide { // Its data reach the margin, whatever the last tick needs.
+		dropOverhang(&p.X, length, rightMargin)
+	}
 
 	key, keyHeight := c.layOutKey(width)
 	svg := &sheet{Canvas: vgsvg.New(width, c.height+keyHeight+4), coarse: width != c.width}
