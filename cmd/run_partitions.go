@@ -62,6 +62,34 @@ func describeAccuracy(a *compare.Accuracy) string {
 	return text + "\n"
 }
 
+// describePartitions gives each combination's mean wait in the largest partitions. It is empty unless several have recorded waits.
+func describePartitions(experiment *experiments.Experiment, groups [][]experiments.Result) string {
+	const most = 6
+	first := compare.AccuracyOf(recordsOf(groups[0]))
+	if first == nil || len(first.Partitions) < 2 {
+		return ""
+	}
+	shown, header := first.Partitions[:min(len(first.Partitions), most)], axisKeys(experiment)
+	for _, p := range shown {
+		header = append(header, "mean wait in "+cmp.Or(p.Partition, "(none)"))
+	}
+	table := format.Cells{header}
+	for _, group := range groups {
+		means := map[string]string{}
+		if a := compare.AccuracyOf(recordsOf(group)); a != nil {
+			for _, p := range a.Partitions {
+				means[p.Partition] = format.Span(p.Mean)
+			}
+		}
+		line := axisLabels(group[0].Run)
+		for _, p := range shown {
+			line = append(line, cmp.Or(means[p.Partition], absent))
+		}
+		table = append(table, line)
+	}
+	return table.Align(len(experiment.Axes)) + "\n"
+}
+
 // againstRecorded is a cell of a sweep's table. A combination need not be the real cluster, so it names no error.
 func againstRecorded(a *compare.Accuracy) string {
 	switch {

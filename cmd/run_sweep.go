@@ -32,10 +32,20 @@ var sweepColumns = []column{
 	{heading: "preemptions", metric: "preemptions", format: format.Figure, optional: true},
 }
 
+// fillColumns take their place where tasks fill a cluster.
+var fillColumns = []column{
+	{heading: "most GPUs allocated", metric: "gpu_allocation_max", format: format.Percent},
+	{heading: "most hosts in use", metric: "hosts_active_max", format: format.Figure},
+}
+
 // describeSweep gives a line to each combination, and says which runs' tasks did not complete.
 func describeSweep(experiment *experiments.Experiment, results []experiments.Result) string {
 	groups := combinations(results, func(r experiments.Result) []output.Value { return r.Run.Values })
-	columns := slices.DeleteFunc(slices.Clone(sweepColumns), func(c column) bool {
+	columns, filled := sweepColumns, compare.Filled(recordsOf(results))
+	if filled {
+		columns = fillColumns
+	}
+	columns = slices.DeleteFunc(slices.Clone(columns), func(c column) bool {
 		mean := meanOf(results, c.metric)
 		return c.optional && (mean == 0 || math.IsNaN(mean))
 	})
@@ -66,8 +76,24 @@ func describeSweep(experiment *experiments.Experiment, results []experiments.Res
 	}
 	if text += "\n"; len(groups) == 1 {
 		text += describeAccuracy(accuracy)
+	} else {
+		text += describePartitions(experiment, groups[:min(len(groups), mostCombinations)])
 	}
-	return text + describeShortfall(results)
+	if filled {
+		return text + "Each task started at once or was turned away; those count as expired.\n\n"
+	}
+	return text + describeShortfall(results) + describeIdleQueue(experiment, results)
+}
+
+// describeIdleQueue says why a sweep over queues shows no difference, if that is because none had anything to order.
+func describeIdleQueue(experiment *experiments.Experiment, results []experiments.Result) string {
+	ofQueue := func(key string) bool {
+		return strings.HasPrefix(key, "scheduler.queue") || strings.HasPrefix(key, "scheduler.backfill")
+	}
+	if !slices.ContainsFunc(axisKeys(experiment), ofQueue) || meanOf(results, "wait_max_s") != 0 {
+		return ""
+	}
+	return "No task waited, so the queue has nothing to decide. Give the cluster fewer hosts, or raise workload.load.\n\n"
 }
 
 func sweepLine(group []experiments.Result, columns []column, recorded bool) []string {

@@ -28,7 +28,7 @@ json.dump(tables, sys.stdout)`
 func unitOf(column string) string {
 	for _, pair := range [][2]string{
 		{"ms", "ms"}, {"s", "s"}, {"mib", "MiB"}, {"w", "W"}, {"j", "J"}, {"kwh", "kWh"}, {"g", "g"}, {"kg", "kg"}, {"intensity", "g/kWh"},
-		{"core_hours", "core-hours"}, {"gpu_hours", "GPU-hours"}, {"cores", "cores"}, {"gpus", "GPUs"},
+		{"core_hours", "core-hours"}, {"gpu_hours", "GPU-hours"}, {"host_hours", "host-hours"}, {"cores", "cores"}, {"gpus", "GPUs"},
 		{"allocation", "share"}, {"utilization", "share"}, {"share", "share"}, {"used", "share"},
 	} {
 		if strings.Contains("_"+column+"_", "_"+pair[0]+"_") {

@@ -87,9 +87,12 @@ func sound[R any](record *R) error {
 	return nil
 }
 
-// unsoundField names a field that is NaN, infinite or negative.
+// unsoundField names a field that is NaN, infinite or negative. Only money may be negative.
 func unsoundField(record reflect.Value) string {
 	for field, v := range record.Fields() {
+		if field.Name == "Cost" || field.Name == "Price" {
+			v = reflect.ValueOf(math.Abs(v.Float()))
+		}
 		switch {
 		case v.Kind() == reflect.Struct && unsoundField(v) != "",
 			v.CanFloat() && !(v.Float() >= 0 && v.Float() <= math.MaxFloat64),

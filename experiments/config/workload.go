@@ -1,8 +1,10 @@
 package config
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/simctl/simctl/experiments/internal/settings"
 	"github.com/simctl/simctl/experiments/internal/spec"
@@ -52,7 +54,9 @@ func ReadTrace(path string, set []string) (*TraceFile, error) {
 	}
 	files := new(Library)
 	tr, more, err := workload.Load(0, units.Resources{}, files)
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "under workload") { // The advice is for a file, and here is none.
+		return nil, fmt.Errorf("%w\nthis command takes what goes under workload as --set 'workload.KEY=VALUE'", err)
+	} else if err != nil {
 		return nil, err
 	}
 	whole, err := files.Trace(workload.Path.Name, workload.Options())

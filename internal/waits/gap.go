@@ -67,5 +67,5 @@ func Warning(gaps []Gap) string {
 		how = gaps[0].String()
 	}
 	return FarApart + ": the simulated mean is " + how +
-		", so this model is not yet the cluster that the trace came from. Check the hosts, the queue, backfilling and tenants' limits."
+		", so this model is not yet the cluster that the trace came from. Unless it is meant to differ, check the hosts, the queue, backfilling and tenants' limits."
 }

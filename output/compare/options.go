@@ -18,7 +18,23 @@ var (
 		"gpu_allocation", "peak_power_w", "cost", "purchase_cost", "total_cost", "carbon_kg", "embodied_kg", "total_carbon_kg",
 		"lost_core_hours", "lost_gpu_hours", "deadlines_missed",
 	}
+	fillMetrics = []string{"gpu_allocation_max", "completed", "hosts_active_max"} // in place of both, for runs that are Filled
 )
+
+// Filled reports whether these runs ask how full the GPUs can be packed: no task waited, and every task
+// either completed or expired at once, as some did. Their waits say nothing.
+func Filled(records []*output.Record) bool {
+	turnedAway := false
+	for _, r := range records {
+		expired := valueOf(r.Summary, "expired")
+		if valueOf(r.Summary, "wait_max_s") > 0 || valueOf(r.Summary, "gpu_allocation_max") == 0 ||
+			valueOf(r.Summary, "completed")+expired < valueOf(r.Summary, "tasks") {
+			return false
+		}
+		turnedAway = turnedAway || expired > 0
+	}
+	return turnedAway
+}
 
 func chooseMetrics(names []string, rows []output.Row) ([]output.Column, error) {
 	if len(names) == 0 {
@@ -43,9 +59,18 @@ func chooseMetrics(names []string, rows []output.Row) ([]output.Column, error) {
 }
 
 func defaultMetrics(rows []output.Row) []string {
+	var records []*output.Record
+	for _, r := range rows {
+		if r.Record != nil {
+			records = append(records, r.Record)
+		}
+	}
+	if Filled(records) {
+		return fillMetrics
+	}
 	names := slices.Clone(usualMetrics)
 	for _, name := range occasionalMetrics {
-		if slices.ContainsFunc(rows, func(r output.Row) bool { return r.Record != nil && valueOf(r.Record.Summary, name) != 0 }) {
+		if slices.ContainsFunc(records, func(r *output.Record) bool { return valueOf(r.Summary, name) != 0 }) {
 			names = append(names, name)
 		}
 	}

@@ -91,3 +91,19 @@ def test_the_policies_of_rlscheduler_on_lublins_workload(shared):
         trace = pd.DataFrame({"submit": jobs[:, 1], "duration": jobs[:, 3], "cores": jobs[:, 4]})
         experiment = {"topology": {"clusters": {"hosts": {"name": "h", "cores": 256, "memory": 0}}}, "workload": trace, "output": {"tables": []}}
         assert simctl.run(experiment, order=order).summary.slowdown_mean.item() == pytest.approx(want, rel=1e-3), (policy, first)
+
+
+def test_a_sweep_sets_a_policy_beside_a_built_in_one(one_core):
+    results = simctl.run(one_core, {"sweep.scheduler.queue": ["fifo", "caller"]}, order=lambda tasks, now_s: tasks.estimate_s)
+    # Long waits 90 s and Short 130 s; or Short 80 s and Long 95 s.
+    assert dict(zip(results.summary["scheduler.queue"], results.summary.wait_mean_s * 3, strict=True)) == pytest.approx({"fifo": 220, "caller": 175})
+    with pytest.raises(simctl.Error, match="sweep them"):
+        simctl.compare([results, results])
+
+
+def test_an_order_on_a_slurm_log_warns_that_backfilling_went_with_the_queue(one_core, recwarn):
+    log = {**one_core, "workload": {"path": one_core["workload"].assign(user="u"), "jobs": "submitted"}}
+    simctl.run(log, {"scheduler.backfill": "easy"}, order=lambda tasks, now_s: tasks.submit_s)
+    assert not [w for w in recwarn if "slurm" in str(w.message)]
+    with pytest.warns(simctl.SimctlWarning, match="replaces all of the queue slurm"):
+        simctl.run(log, order=lambda tasks, now_s: tasks.submit_s)

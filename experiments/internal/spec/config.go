@@ -89,7 +89,7 @@ func (r *Run) Config(seed int64, files Files, workloads Workloads, builtIn *sche
 	}
 	effects.noteAll()
 	return config, &Notes{
-		Warnings: slices.Concat(warnings, carbonWarnings, paceWarnings, openPartitions(hosts, tasks), effects.unkeptJobs(), failures.warnings, r.Tenants.absentFrom(tasks)),
+		Warnings: slices.Concat(warnings, carbonWarnings, paceWarnings, openPartitions(hosts, tasks), effects.unkeptJobs(), effects.withoutSlurm(), failures.warnings, r.Tenants.absentFrom(tasks)),
 		Effects:  effects.Effects, outages: failures.firsts,
 	}, nil
 }

@@ -6,7 +6,18 @@ import (
 
 	"github.com/simctl/simctl/internal/input"
 	"github.com/simctl/simctl/internal/label"
+	"github.com/simctl/simctl/trace"
 )
+
+// withoutSlurm warns someone who tries an order of their own on a twin that more has changed than the order.
+func (e *effects) withoutSlurm() []string {
+	s := &e.Scheduler
+	if !s.Queue.choice.Plugin.Traits.External || s.Has("backfill") || !e.some(func(t *trace.Task) bool { return t.Job != nil })() {
+		return nil
+	}
+	return []string{"your order replaces all of the queue slurm, so nothing is backfilled, one partition blocks another, and Slurm's limits do not hold; " +
+		"to come near it, set scheduler.backfill to easy and scheduler.partition_by to partition"}
+}
 
 // noteSlurm covers the options of the queue slurm. A site lists accounts, QOS and partitions that its log never
 // shows, so only a name that --set or a sweep brings in is taken for a slip.

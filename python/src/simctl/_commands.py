@@ -13,7 +13,7 @@ import pandas as pd
 
 from simctl._inputs import Experiment, Inputs, PathLike, Settings
 from simctl._policy import Order, Policy, Weigher
-from simctl._program import Message, Server, command
+from simctl._program import Error, Message, Server, command
 from simctl._progress import Progress
 from simctl._results import Results
 
@@ -36,12 +36,13 @@ def run(
 
     `set` changes settings by their dotted keys. `order(tasks, now_s)` returns a key for each waiting task, and the lowest
     goes first. `weigher(hosts, request)` returns a score for each eligible host, and the highest wins. With either, or with
-    a dict, the results go to a temporary folder unless `out` names one.
+    a dict, the results go to a temporary folder unless `out` names one. To set them beside built-in policies, name the queue
+    `caller`, or the weigher `Caller`, in a sweep: they are then used there alone.
     """
     inputs = Inputs(experiment, set, out, scratch=bool(order or weigher))
-    if order:
+    if order and not inputs.names("caller"):
         inputs.sets.append("scheduler.queue=caller")
-    if weigher:
+    if weigher and not inputs.names("Caller"):
         inputs.sets.append("scheduler.placement.weighers=[Caller]")
     request = {"type": "run", "experiment": str(inputs.path), "set": inputs.sets, "out": str(inputs.out or "")}
     policy = Policy(order, weigher)
@@ -66,6 +67,8 @@ def converse(request: Message, policy: Policy, progress: Progress) -> Any:
 
 
 def folder_of(results: Results | PathLike) -> str:
+    if isinstance(results, (list, tuple)):
+        raise Error("found several results, want those of one experiment; to compare settings, sweep them")
     return str(results.path if isinstance(results, Results) else Path(results).resolve())
 
 

@@ -38,6 +38,10 @@ class Inputs:
             self.path = Path(experiment)
         self.sets = [f"{key}={json.dumps(value, default=self.spell, ensure_ascii=False)}" for key, value in given]
 
+    def names(self, plugin: str) -> bool:
+        """Tells whether a sweep among the settings has this value."""
+        return any(setting.startswith("sweep") and f'"{plugin}"' in setting for setting in self.sets)
+
     def folder(self) -> Path:
         """Returns where inputs are kept, which is beside the results, so that explain finds them later."""
         folder = self.path.parent / "results" / "inputs" if self.out is None else Path(f"{self.out}.inputs")
