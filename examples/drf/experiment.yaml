@@ -1,6 +1,6 @@
 # One tenant submits most of the work on a cluster that is asked for more than it has.
 # Under fifo everybody waits behind it. Under drf the two small tenants hardly wait,
-# and the large one pays with its waits and its preemptions: see the table `tenants`.
+# and the large one pays with preemptions and longer worst waits: see the table `tenants`.
 #
 #   simctl run examples/drf/experiment.yaml
 name: drf

@@ -101,7 +101,7 @@ func New(axes []output.Axis, rows []output.Row, o Options) (*Comparison, error) 
 			s.Cells = append(s.Cells, s.cell(m.Name, c.replicates(s)))
 		}
 	}
-	c.addNotes()
+	c.addNotes(Filled(recordsOf(rows)))
 	return c, nil
 }
 

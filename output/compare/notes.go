@@ -22,9 +22,11 @@ func (c *Comparison) note(kind, format string, args ...any) {
 	c.Notes = append(c.Notes, Note{kind, fmt.Sprintf(format, args...)})
 }
 
-func (c *Comparison) addNotes() {
+func (c *Comparison) addNotes(filled bool) {
 	c.noteMissing()
-	c.noteTasks()
+	if !filled { // There, how many tasks complete is the question.
+		c.noteTasks()
+	}
 	c.noteOverlap()
 	if where, found := c.where(func(s *Setting) bool { return len(c.replicates(s)) == 1 }); found && c.Replicates != "" {
 		c.note("one_replicate", "There is only one value of %s%s, and so no interval.", c.Replicates, where)

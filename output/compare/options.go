@@ -38,7 +38,7 @@ func Filled(records []*output.Record) bool {
 
 func chooseMetrics(names []string, rows []output.Row) ([]output.Column, error) {
 	if len(names) == 0 {
-		names = defaultMetrics(rows)
+		names = defaultMetrics(recordsOf(rows))
 	}
 	all := output.MetricColumns()
 	known := make([]string, len(all))
@@ -58,13 +58,17 @@ func chooseMetrics(names []string, rows []output.Row) ([]output.Column, error) {
 	return chosen, nil
 }
 
-func defaultMetrics(rows []output.Row) []string {
-	var records []*output.Record
+// recordsOf leaves out the runs that are missing.
+func recordsOf(rows []output.Row) (records []*output.Record) {
 	for _, r := range rows {
 		if r.Record != nil {
 			records = append(records, r.Record)
 		}
 	}
+	return records
+}
+
+func defaultMetrics(records []*output.Record) []string {
 	if Filled(records) {
 		return fillMetrics
 	}
