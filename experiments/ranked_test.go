@@ -11,6 +11,7 @@ import (
 	"github.com/simctl/simctl/internal/testenv"
 	"github.com/simctl/simctl/scheduler"
 	"github.com/simctl/simctl/sim"
+	"github.com/simctl/simctl/topology"
 )
 
 func TestSRTFEqualsGivingEveryTaskATurn(t *testing.T) {
@@ -22,6 +23,10 @@ func TestSRTFEqualsGivingEveryTaskATurn(t *testing.T) {
 		for i := range fast.Trace.Tasks { // The twin knows no devices.
 			request := &fast.Trace.Tasks[i].Request
 			request.GPUs -= request.GPUs % scheduler.GPU
+		}
+		if rapid.Bool().Draw(r, "capped") {
+			limit := drawPower(r, &fast.Config) + float64(rapid.IntRange(0, 60).Draw(r, "slack"))*10
+			fast.Topology.Clusters[0].PowerCap = &topology.PowerCap{Watts: []float64{limit}}
 		}
 		plain := fast
 		plain.Policy.Queue = scheduler.QueuePlugin("plain", "", scheduler.NoOptions{},

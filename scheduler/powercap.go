@@ -116,6 +116,22 @@ func (p internalPlan) MayAfford(request Resources, replicas int) bool {
 	return !p.Capped() || p.placer.capper.mayAfford(budget.Need{Request: request}, replicas, p.now)
 }
 
+// LendPower has MayAfford answer as if these placed tasks had left, until the function that it returns is called.
+// The plan must be Capped, and must not change meanwhile.
+func (p internalPlan) LendPower(of []*Task) (restore func()) {
+	c := p.placer.capper
+	add := func(replicas int) {
+		for _, t := range of {
+			need := c.needOf(t)
+			for h := range t.Hosts() {
+				c.Add(h.Index(), &need, replicas)
+			}
+		}
+	}
+	add(-1)
+	return func() { add(1) }
+}
+
 // HeldByPower reports whether a waiting task does not fit, and would but for a power cap.
 func (p internalPlan) HeldByPower(t *Task) bool {
 	return p.Capped() && !p.Fits(t) && p.placer.withoutCap(p.now, t, func() {})

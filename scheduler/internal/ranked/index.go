@@ -223,15 +223,24 @@ func (x *index) hasRoom(c *class, need *tasktree.Need, key tasktree.Key) bool {
 	return false
 }
 
-// hasTaskBehind reports whether any task that could give way is behind a key.
-func (x *index) hasTaskBehind(key tasktree.Key) bool {
+// fewBehind appends the tasks behind a key that could give way, and reports false if they are too many to list.
+func (x *index) fewBehind(key tasktree.Key, tasks []*scheduler.Task) (_ []*scheduler.Task, all bool) {
+	const most = 32
 	x.catchUp()
 	from, to := tasktree.Key{Rank: math.MinInt64 + 1}, backwards(key, 0)
-	for {
+	for len(tasks) <= most {
 		n := x.find(&from, &to, new(tasktree.Need))
-		if n == nil || n.Value.stairs.pass == x.queue.passes || !x.moved(n.Value, &to) {
-			return n != nil
+		switch {
+		case n == nil:
+			return tasks, true
+		case n.Value.stairs.pass != x.queue.passes && x.moved(n.Value, &to):
+			from = n.Key
+			x.rebuild(n.Value.stairs)
+		default:
+			if from = after(n.Key); !slices.Contains(tasks, n.Value.task) {
+				tasks = append(tasks, n.Value.task)
+			}
 		}
-		x.rebuild(n.Value.stairs)
 	}
+	return tasks, false
 }

@@ -88,13 +88,20 @@ func (q *Queue) seek(l *lane, to *tasktree.Key) *entry {
 	if l.from = head.Key; !head.Before(to) {
 		return nil
 	}
+	// Under a cap, a task that stays waiting has few behind it, and can have no more power than they would free.
+	byPower := false
+	if q.plan.Capped() {
+		if q.behind, byPower = l.index.fewBehind(head.Key, q.behind[:0]); byPower {
+			defer q.plan.Internal().LendPower(q.behind)()
+		}
+	}
 	found := l.tasks.Find(&head.Key, to, func(least, _ *tasktree.Need, rank int64) bool {
 		if l.limited != nil && !l.limited.Allows(least.Total()) {
 			q.unsure = true
 			return false
 		}
 		key := tasktree.Key{Rank: rank, Ready: -1}
-		if !q.plan.Internal().MayAfford(least.Request, least.Replicas) && !l.index.hasTaskBehind(key) {
+		if byPower && !q.plan.Internal().MayAfford(least.Request, least.Replicas) {
 			return false
 		}
 		return (!l.refused || l.index.gainedRoom(least.Request, key)) && l.index.hasRoom(&l.class, least, key)

@@ -44,7 +44,8 @@ type Queue struct {
 	indexes []*index
 
 	displaced, victims []*scheduler.Task
-	unsure             bool // something other than room has stopped a task in this round
+	behind             []*scheduler.Task // the head of the lane in hand
+	unsure             bool              // something other than room has stopped a task in this round
 }
 
 // New returns a queue for one run.
@@ -104,7 +105,7 @@ func (q *Queue) Pass(p *scheduler.Plan) scheduler.Time {
 	for again := true; again; {
 		before := len(q.displaced)
 		q.round()
-		again = (q.unsure || p.Capped()) && len(q.displaced) > before // A limit, a filter or a cap may have minded a task that has left.
+		again = (q.unsure || p.Filtered()) && len(q.displaced) > before // A limit, a filter or a cap may have minded a task that has left.
 	}
 	for _, t := range q.displaced {
 		if t.Running() && q.waiting[t] != nil {
