@@ -29,9 +29,9 @@ output: {tables: []}
 func TestFourTimesTheSizeTakesFourTimesTheWork(t *testing.T) {
 	const hosts, tasks = 40, 2500
 	simctl := buildCounting(t)
-	t.Setenv("GOCOVERDIR", ".")
 	check := func(scheduler string, load float64, moreHosts ...int) {
 		t.Run(scheduler, func(t *testing.T) {
+			t.Parallel()
 			once := statements(t, simctl, fmt.Sprintf(scalable, hosts, tasks, load, scheduler))
 			for _, times := range moreHosts {
 				most := 8.0
@@ -88,7 +88,7 @@ func statements(t *testing.T, simctl, experiment string) (sum int) {
 func mustRun(t *testing.T, dir, program string, args ...string) {
 	t.Helper()
 	command := exec.Command(program, args...)
-	command.Dir = dir
+	command.Dir, command.Env = dir, append(os.Environ(), "GOCOVERDIR=.")
 	if printed, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%s: %v\n%s", command, err, printed)
 	}
