@@ -6,18 +6,15 @@ import "fmt"
 
 // scaling times the mixed workload at three sizes, each ten times the last.
 func (b *bench) scaling() (table, error) {
-	t := newTable("Each figure is "+medianOf(b.runs)+", or for the largest "+medianOf(min(b.runs, 3))+".",
-		"Workload", "Time", "Against the row above", "Peak memory")
+	rounds := min(b.runs, 3)
+	t := newTable("Each figure is "+medianOf(rounds)+".", "Workload", "Time", "Against the row above", "Peak memory")
 	var last cost
-	for _, size := range []struct {
-		workload
-		rounds int
-	}{{mixed1k, b.runs}, {mixed10k, b.runs}, {mixed100k, min(b.runs, 3)}} {
-		j, err := b.job(size.workload)
+	for _, size := range []workload{mixed1k, mixed10k, mixed100k} {
+		j, err := b.job(size)
 		if err != nil {
 			return t, err
 		}
-		costs, err := b.medians(size.rounds, j)
+		costs, err := b.medians(rounds, j)
 		if err != nil {
 			return t, err
 		}

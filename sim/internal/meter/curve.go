@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
-	"slices"
 
+	"github.com/simctl/simctl/internal/timesort"
 	"github.com/simctl/simctl/internal/units"
 	"github.com/simctl/simctl/topology"
 )
@@ -13,15 +13,17 @@ import (
 // A Curve is the exact power of each cluster over time. Hosts lag by different amounts, so their changes come
 // in no order, and wait here until all have caught up. Power counts in whole quanta, whose sum no order affects.
 type Curve struct {
-	quanta       float64 // in a watt; a power of two
-	changes      []change
-	recent       [1 << recentBits]int32 // by hash, where changes may have an entry for the same time and cluster
-	levels, told []int64                // by cluster
-	limit        int                    // of changes that are worth a visit to every host
+	quanta         float64 // in a watt; a power of two
+	changes, spare []change
+	recent         [1 << recentBits]int32 // by hash, where changes may have an entry for the same time and cluster
+	levels, told   []int64                // by cluster
+	limit          int                    // of changes that are worth a visit to every host
 }
 
-type change struct {
-	at      units.Time
+type change = timesort.Item[step]
+
+// A step is a rise or fall in one cluster's power.
+type step struct {
 	by      int64
 	cluster int32
 }
@@ -65,20 +67,20 @@ func (c *Curve) rise(from, to float64) int64 { return int64(to*c.quanta) - int64
 
 // append notes a change at the run's present, which the last one is likely to share.
 func (c *Curve) append(at units.Time, cluster int32, by int64) {
-	if last := len(c.changes) - 1; last >= 0 && c.changes[last].at == at && c.changes[last].cluster == cluster {
-		c.changes[last].by += by
+	if last := len(c.changes) - 1; last >= 0 && c.changes[last].At == at && c.changes[last].Value.cluster == cluster {
+		c.changes[last].Value.by += by
 	} else if by != 0 {
-		c.changes = append(c.changes, change{at, by, cluster})
+		c.changes = append(c.changes, change{At: at, Value: step{by, cluster}})
 	}
 }
 
 // insert notes a change in the past. Fragments tend to end together, so that few entries are left to sort.
 func (c *Curve) insert(at units.Time, cluster int32, by int64) {
 	slot := &c.recent[(uint64(at)+uint64(cluster)<<48)*0x9e3779b97f4a7c15>>(64-recentBits)]
-	if i := int(*slot); i < len(c.changes) && c.changes[i].at == at && c.changes[i].cluster == cluster {
-		c.changes[i].by += by
+	if i := int(*slot); i < len(c.changes) && c.changes[i].At == at && c.changes[i].Value.cluster == cluster {
+		c.changes[i].Value.by += by
 	} else if by != 0 {
-		*slot, c.changes = int32(len(c.changes)), append(c.changes, change{at, by, cluster})
+		*slot, c.changes = int32(len(c.changes)), append(c.changes, change{At: at, Value: step{by, cluster}})
 	}
 }
 
@@ -88,17 +90,18 @@ func (c *Curve) Full() bool { return len(c.changes) >= c.limit }
 // Drain tells each power that a cluster has come to before now and since the last call, in the order of time.
 // The hosts must have caught up: call CatchUp or ReadClusters first.
 func (c *Curve) Drain(now units.Time, tell func(cluster int32, from units.Time, watts float64)) {
-	slices.SortFunc(c.changes, func(a, b change) int { return cmp.Compare(a.at, b.at) })
+	c.changes, c.spare = timesort.Stable(c.changes, c.spare)
 	rest := c.changes
-	for len(rest) > 0 && rest[0].at < now {
+	for len(rest) > 0 && rest[0].At < now {
 		n := 0
-		for ; n < len(rest) && rest[n].at == rest[0].at; n++ {
-			c.levels[rest[n].cluster] += rest[n].by
+		for ; n < len(rest) && rest[n].At == rest[0].At; n++ {
+			c.levels[rest[n].Value.cluster] += rest[n].Value.by
 		}
-		for _, e := range rest[:n] {
+		for _, item := range rest[:n] {
+			e := item.Value
 			if level := c.levels[e.cluster]; level != c.told[e.cluster] {
 				c.told[e.cluster] = level
-				tell(e.cluster, e.at, float64(level)/c.quanta)
+				tell(e.cluster, item.At, float64(level)/c.quanta)
 			}
 		}
 		rest = rest[n:]

@@ -1,7 +1,7 @@
 package build
 
 import (
-	"github.com/simctl/simctl/internal/units"
+	"github.com/simctl/simctl/internal/timesort"
 )
 
 // sort orders the tasks by submission, then row, and cuts those that were dropped.
@@ -22,55 +22,24 @@ func (b *Builder) sort() (position []int32) {
 
 // reorder sorts small keys, and then moves each task once, in place.
 func (b *Builder) reorder(position []int32) {
-	keys := make([]key, len(b.tasks))
+	keys := make([]timesort.Item[int32], len(b.tasks)) // of rows
 	for i := range b.tasks {
-		keys[i] = key{b.tasks[i].Submit, int32(i)}
+		keys[i] = timesort.Item[int32]{At: b.tasks[i].Submit, Value: int32(i)}
 	}
-	keys = bySubmit(keys)
+	keys, _ = timesort.Stable(keys, nil)
 	for i, k := range keys {
-		position[k.row] = int32(i)
+		position[k.Value] = int32(i)
 	}
 	for start := range keys {
-		if b.tasks[start].Row == keys[start].row {
+		if b.tasks[start].Row == keys[start].Value {
 			continue
 		}
 		first, i := b.tasks[start], start
-		for ; int(keys[i].row) != start; i = int(keys[i].row) {
-			b.tasks[i] = b.tasks[keys[i].row]
+		for ; int(keys[i].Value) != start; i = int(keys[i].Value) {
+			b.tasks[i] = b.tasks[keys[i].Value]
 		}
 		b.tasks[i] = first
 	}
-}
-
-type key struct {
-	submit units.Time
-	row    int32
-}
-
-// bySubmit is a stable radix sort, several times as fast as one that compares. It reuses keys.
-func bySubmit(keys []key) []key {
-	const digitBits, digits = 11, 1 << 11
-	first, last := keys[0].submit, keys[0].submit
-	for _, k := range keys {
-		first, last = min(first, k.submit), max(last, k.submit)
-	}
-	sorted := make([]key, len(keys))
-	for shift := 0; uint64(last-first)>>shift > 0; shift += digitBits {
-		digit := func(k key) uint64 { return uint64(k.submit-first) >> shift % digits }
-		var next [digits + 1]int32 // where each digit's next key goes
-		for _, k := range keys {
-			next[digit(k)+1]++
-		}
-		for d := range digits {
-			next[d+1] += next[d]
-		}
-		for _, k := range keys {
-			sorted[next[digit(k)]] = k
-			next[digit(k)]++
-		}
-		keys, sorted = sorted, keys
-	}
-	return keys
 }
 
 // renumber closes the gaps that dropped tasks have left among the rows.
