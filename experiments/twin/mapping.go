@@ -69,7 +69,7 @@ func block(indent int, m mapping) string {
 	var text strings.Builder
 	for _, s := range m {
 		key, rest := "\n"+strings.Repeat(" ", indent)+flow(s.Key)+":", " "+flow(s.Value)
-		if inner, is := s.Value.(mapping); is && len(key)+len(rest) > width {
+		if inner, is := s.Value.(mapping); is && len(inner) > 0 && len(key)+len(rest) > width {
 			rest = block(indent+2, inner)
 		}
 		text.WriteString(key + rest)

@@ -15,6 +15,7 @@ func (s *Site) readPartitions() {
 	var names []string
 	for _, e := range s.conf.defaulted("PartitionName") {
 		name := e.name().text
+		s.checkName(e.name())
 		if name == "" || slices.Contains(names, name) {
 			s.want(e.name(), "a name that no other partition has")
 		}

@@ -49,6 +49,9 @@ func (s *Site) rows(file, command string, needed ...string) (rows []row) {
 			for j, cell := range cells {
 				r.put(header[j], strings.TrimSpace(cell), at)
 			}
+			for _, column := range []string{"Name", "Account", "User", "ParentName", "ParName"} {
+				s.checkName(r.get(column))
+			}
 			rows = append(rows, r)
 		}
 	}

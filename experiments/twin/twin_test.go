@@ -146,17 +146,42 @@ func TestTimeFormats(t *testing.T) {
 	}
 }
 
+const withTables = smallest + "PriorityType=priority/multifactor\nPriorityWeightFairshare=1\nPreemptType=preempt/qos\nPreemptMode=requeue\n"
+
+func TestNamesLongerThanALine(t *testing.T) {
+	for _, length := range []int{150, 255, 256} {
+		name := strings.Repeat("n", length)
+		for _, c := range [][2]string{
+			{qosFile, "Name|Priority\nNAME|0\nhigh|10"},
+			{associationsFile, "Account|User|Share\nNAME||1\nphysics||2\nphysics|NAME|1\nphysics|ann|2"},
+			{sharesFile, "Account|User|RawShares|RawUsage\nroot|||0\n NAME||1|0\n physics||2|0"},
+			{confFile, withTables + "NodeName=c2 CPUs=4 RealMemory=1000\nPartitionName=NAME Nodes=c2\nPartitionName=short Nodes=c1 MaxTime=10"},
+		} {
+			site, err := Read(folder(t, txtar.File{Name: confFile, Data: []byte(withTables)},
+				txtar.File{Name: c[0], Data: []byte(strings.ReplaceAll(c[1], "NAME", name))}), nil)
+			if length > 255 {
+				if !input.IsError(err) || !strings.Contains(err.Error(), c[0]+":") || !strings.Contains(err.Error(), "at most 255 bytes") {
+					t.Errorf("%s: a name of %d letters gave %v", c[0], length, err)
+				}
+			} else if err != nil {
+				t.Error(err)
+			} else if text, _ := load(t, site); !strings.Contains(text, name) {
+				t.Errorf("%s: a name of %d letters is missing from\n%s", c[0], length, text)
+			}
+		}
+	}
+}
+
 // Any text in a file is either refused as bad input, or gives an experiment that loads.
 func fuzzFile(f *testing.F, name string) {
 	for _, archive := range archives(f) {
 		f.Add(strings.Join(linesOf(archive, name), "\n"))
 	}
-	const conf = smallest + "PriorityType=priority/multifactor\nPriorityWeightFairshare=1\nPreemptType=preempt/qos\nPreemptMode=requeue\n"
 	f.Fuzz(func(t *testing.T, text string) {
 		if name == confFile && strings.Contains(strings.ToLower(text), "include") && strings.Contains(text, "/") {
 			t.Skip("it could name a file outside the folder")
 		}
-		site, err := Read(folder(t, txtar.File{Name: confFile, Data: []byte(conf)}, txtar.File{Name: name, Data: []byte(text)}), nil)
+		site, err := Read(folder(t, txtar.File{Name: confFile, Data: []byte(withTables)}, txtar.File{Name: name, Data: []byte(text)}), nil)
 		if err == nil {
 			load(t, site)
 		} else if !input.IsError(err) {

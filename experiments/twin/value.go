@@ -80,6 +80,13 @@ func (s *Site) want(v value, what string) {
 	s.fail(v.at.Errorf("found %.60q, want %s", v.text, what))
 }
 
+// checkName refuses a name that is too long to be a key of an experiment.
+func (s *Site) checkName(v value) {
+	if len(v.text) > 255 {
+		s.want(v, "a name of at most 255 bytes")
+	}
+}
+
 // count reads a whole number.
 func (s *Site) count(v value, unset int64) int64 {
 	if v.text == "" {
