@@ -29,6 +29,8 @@ func (s *Site) limit(resources value, jobs ...value) (m mapping) {
 	for _, name := range slices.Sorted(maps.Keys(amounts)) {
 		switch v := (value{amounts[name].text, resources.at}); {
 		case v.endless():
+		case name == "cpu" && s.amount(v, ones) > units.MaxCores.Float(), name == "gres/gpu" && s.amount(v, ones) > units.MaxGPUs.Float():
+			s.leaveOut(v.at, v.at.Field+" of over a million "+name, "it holds no job")
 		case name == "cpu":
 			m.put("cores", s.amount(v, ones))
 		case name == "mem":
@@ -63,6 +65,7 @@ func (s *Site) readQOS() {
 func (s *Site) oneQOS(r record, known map[string]bool) (m mapping) {
 	if priority, factor := s.count(r.get("Priority"), 0), s.number(r.get("UsageFactor"), 1); s.multifactor() {
 		m.add("priority", priority, int64(0))
+		s.checkFactor(r.get("UsageFactor"), factor)
 		m.add("usage_factor", factor, 1.0)
 	}
 	m.nest("limit", s.limit(r.get("GrpTRES"), r.get("GrpJobs")))

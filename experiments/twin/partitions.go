@@ -93,6 +93,7 @@ func (s *Site) billing(v value) mapping {
 			s.leaveOut(v.at, "TRESBillingWeights of "+name, "it is not billed")
 		}
 	}
+	s.checkFactor(v, max(cores, memory, gpus))
 	m := mapping{{"cores", cores}}
 	m.add("memory", memory, 0.0)
 	m.add("gpus", gpus, 0.0)

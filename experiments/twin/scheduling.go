@@ -144,7 +144,7 @@ func (s *Site) readCycles() {
 		}
 	}
 	every("sched_interval", units.Second, 60)
-	s.queue.add("default_queue_depth", s.count(options.get("default_queue_depth"), 100), int64(100))
+	s.queue.add("default_queue_depth", max(s.count(options.get("default_queue_depth"), 100), 1), int64(100))
 	s.leaveOutOf(options, unmodelledScheduler)
 	if v := options.get("batch_sched_delay"); s.count(v, 3) != 3 {
 		s.leaveOut(v.at, "batch_sched_delay", "it has its default of 3 s")
@@ -164,7 +164,7 @@ func (s *Site) readCycles() {
 		return
 	}
 	if depth := s.count(options.get("bf_max_job_test", "max_job_bf"), 500); depth != 500 && depth > 0 {
-		s.backfill = mapping{{"name", "conservative"}, {"depth", depth}}
+		s.backfill = mapping{{"name", "conservative"}, {"depth", min(depth, units.MaxTasks)}}
 	}
 	every("bf_interval", units.Second, 30)
 	every("bf_window", units.Minute, 1440)

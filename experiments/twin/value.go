@@ -135,6 +135,13 @@ func (s *Site) number(v value, unset float64) float64 {
 	return x
 }
 
+// checkFactor refuses a multiplier of usage, worked out from v, that is too large for an experiment.
+func (s *Site) checkFactor(v value, x float64) {
+	if x > 1e12 {
+		s.want(v, "a factor of at most 1e12")
+	}
+}
+
 var slurmTime = regexp.MustCompile(`^(?:(\d{1,5})-)?(\d{1,8})(?::(\d{1,8}))?(?::(\d{1,8}))?$`)
 
 // span reads a time in any of Slurm's formats. As Slurm does, it rounds up to a minute.
