@@ -123,6 +123,8 @@ var excesses = []excess{
 	{limit: "MaxExpanded", file: "t.csv", content: zipped(traceHeader+"\n", "0,1,1"+strings.Repeat(" ", 1018)+"\n", 1<<20+64), want: "past the limit of 1 GiB"},
 	{limit: "MaxExpansion in Parquet", file: "t.csv", content: repeatedText(1<<20, 1025), want: "or 100 times the file's size"},
 	{limit: "MaxBatsimBytes", file: "t.csv", content: zipped(`{"jobs": [`, " ", 512<<20-9), want: "past the limit of 512 MiB"},
+	{limit: "MaxSlurmName", command: "init lab --from .", file: "slurm.conf",
+		content: literal("NodeName=n CPUs=1\nPartitionName=" + strings.Repeat("p", 256) + " Nodes=n\n"), want: "past the limit of 255 bytes"},
 	{limit: "MaxSlurmNodes", file: "t.csv", content: literal(sacctJob + "n[1-200001]\n"), want: "past the limit of 200000", warns: true},
 }
 
@@ -134,6 +136,7 @@ func TestAnInputJustPastALimitIsRefusedWithin2GiB(t *testing.T) {
 			dir := t.TempDir()
 			for name, text := range map[string]string{
 				"e.yaml": smallExperiment, "t.csv": traceHeader + "\n0,1,1\n", "empty.json": "{}", "tasks.parquet": claiming(1, "submit", "duration", "cores")(),
+				"jobs.txt": sacctJob + "n\n",
 			} {
 				writeFile(t, filepath.Join(dir, name), text)
 			}
@@ -199,6 +202,8 @@ func TestTheManualStatesTheLimits(t *testing.T) {
 		"What a gzip or Parquet file expands to":              {units.MaxExpanded / gib, units.MaxExpansion},
 		"A Batsim workload":                                   {units.MaxBatsimBytes / mib},
 		"Nodes named in a Slurm dump, summed over partitions": {units.MaxSlurmNodes},
+
+		"The name of a Slurm site's partition, QOS, account or user": {units.MaxSlurmName},
 	}
 	stated := map[string][]float64{}
 	for _, row := range regexp.MustCompile(`(?m)^\| (.+) \| (.+) \|$`).FindAllStringSubmatch(readProject(t, "docs/limits.md"), -1) {

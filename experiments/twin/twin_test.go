@@ -160,7 +160,7 @@ func TestNamesLongerThanALine(t *testing.T) {
 			site, err := Read(folder(t, txtar.File{Name: confFile, Data: []byte(withTables)},
 				txtar.File{Name: c[0], Data: []byte(strings.ReplaceAll(c[1], "NAME", name))}), nil)
 			if length > 255 {
-				if !input.IsError(err) || !strings.Contains(err.Error(), c[0]+":") || !strings.Contains(err.Error(), "at most 255 bytes") {
+				if !input.IsError(err) || !strings.Contains(err.Error(), c[0]+":") || !strings.Contains(err.Error(), "past the limit of 255 bytes") {
 					t.Errorf("%s: a name of %d letters gave %v", c[0], length, err)
 				}
 			} else if err != nil {

@@ -82,8 +82,8 @@ func (s *Site) want(v value, what string) {
 
 // checkName refuses a name that is too long to be a key of an experiment.
 func (s *Site) checkName(v value) {
-	if len(v.text) > 255 {
-		s.want(v, "a name of at most 255 bytes")
+	if len(v.text) > units.MaxSlurmName {
+		s.fail(v.at.Errorf("the name %.60q is past the limit of %d bytes", v.text, units.MaxSlurmName))
 	}
 }
 

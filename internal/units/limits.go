@@ -29,6 +29,7 @@ const (
 	MaxSizes        = MaxHosts + 1 // values that a search chooses among
 	MaxFailingHosts = 10_000_000   // summed over the sources of failures
 	MaxSlurmNodes   = 200_000      // counted in sacct's records, summed over partitions
+	MaxSlurmName    = 255          // bytes, so that it can be a key of an experiment
 	MaxOpenDCGroups = 50_000       // of hosts, with clusters' counts multiplied out
 	MaxImports      = 10_000       // of OpenDC's: files that each import the next one twice multiply
 )
