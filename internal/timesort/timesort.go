@@ -3,6 +3,7 @@ package timesort
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/simctl/simctl/internal/units"
@@ -15,9 +16,8 @@ type Item[V any] struct {
 }
 
 const (
-	digitBits = 11
-	digits    = 1 << digitBits
-	few       = 64 // items, which are sooner compared than the digits are counted
+	widest = 11 // digit, in bits
+	few    = 64 // items, which are sooner compared than the digits are counted
 )
 
 // Stable is a radix sort that keeps the order of equal times. It overwrites both slices, of which spare may be
@@ -32,14 +32,19 @@ func Stable[V any](items, spare []Item[V]) (sorted, other []Item[V]) {
 		first, last = min(first, item.At), max(last, item.At)
 	}
 	spare = slices.Grow(spare[:0], len(items))[:len(items)]
-	for shift := 0; uint64(last-first)>>shift > 0; shift += digitBits {
-		digit := func(at units.Time) uint64 { return uint64(at-first) >> shift % digits }
-		var next [digits + 1]int32 // where each digit's next item goes
+	span := bits.Len64(uint64(last - first))
+	width := digitWidth(span, len(items))
+	var counts [1 << widest]int32
+	for shift := 0; shift < span; shift += width {
+		next := counts[:1<<width] // where each digit's next item goes
+		digit := func(at units.Time) uint64 { return uint64(at-first) >> shift & uint64(len(next)-1) }
+		clear(next)
 		for _, item := range items {
-			next[digit(item.At)+1]++
+			next[digit(item.At)]++
 		}
-		for d := range digits {
-			next[d+1] += next[d]
+		before := int32(0)
+		for d, count := range next {
+			next[d], before = before, before+count
 		}
 		for _, item := range items {
 			d := digit(item.At)
@@ -49,4 +54,11 @@ func Stable[V any](items, spare []Item[V]) (sorted, other []Item[V]) {
 		items, spare = spare, items
 	}
 	return items, spare
+}
+
+// digitWidth splits a span of bits evenly. A pass visits every digit, so there should be few more of them than items.
+func digitWidth(span, items int) int {
+	most := min(bits.Len(uint(items))+1, widest)
+	passes := max(1, (span+most-1)/most)
+	return (span + passes - 1) / passes
 }

@@ -15,7 +15,7 @@ func TestStableEqualsASortThatCompares(t *testing.T) {
 	for round := range 500 {
 		items = items[:0]
 		from, span := units.Time(rng.Int64N(2000)-1000), int64(1)<<rng.IntN(63)
-		for i := range rng.IntN(8 * few) {
+		for i := range rng.IntN(few << rng.IntN(6)) {
 			items = append(items, Item[int]{from + units.Time(rng.Int64N(span)), i})
 		}
 		if round%7 == 0 {
