@@ -1,13 +1,10 @@
 package twin
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"testing"
 
-	"github.com/simctl/simctl/experiments"
 	"github.com/simctl/simctl/internal/input"
 )
 
@@ -37,15 +34,6 @@ func TestExtremeNumbers(t *testing.T) {
 	}
 }
 
-func write(t *testing.T, dir, name string, text []byte) string {
-	t.Helper()
-	path := filepath.Join(dir, name)
-	if err := os.WriteFile(path, text, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func refusedOrLoads(t *testing.T, dir, name string, text []byte) error {
 	t.Helper()
 	write(t, dir, name, text)
@@ -55,10 +43,6 @@ func refusedOrLoads(t *testing.T, dir, name string, text []byte) error {
 	} else if err != nil {
 		return err
 	}
-	experiment, err := site.Experiment(".")
-	if err != nil {
-		return err
-	}
-	_, err = experiments.Load(t.Context(), write(t, dir, "experiment.yaml", []byte(experiment)), experiments.DefaultRegistry())
+	_, _, err = tryLoad(t, site)
 	return err
 }

@@ -27,11 +27,18 @@ func folder(t testing.TB, files ...txtar.File) string {
 	t.Helper()
 	dir := t.TempDir()
 	for _, f := range append([]txtar.File{{Name: jobsFile, Data: []byte(jobs)}, {Name: confFile, Data: []byte(smallest)}}, files...) {
-		if err := os.WriteFile(filepath.Join(dir, f.Name), f.Data, 0o600); err != nil {
-			t.Fatal(err)
-		}
+		write(t, dir, f.Name, f.Data)
 	}
 	return dir
+}
+
+func write(t testing.TB, dir, name string, text []byte) string {
+	t.Helper()
+	path := filepath.Join(dir, name)
+	if err := os.WriteFile(path, text, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
 func archives(t testing.TB) map[string]*txtar.Archive {
@@ -59,19 +66,23 @@ func linesOf(archive *txtar.Archive, name string) []string {
 // load returns a site's experiment, which must be one that can run, and the warnings about it.
 func load(t *testing.T, site *Site) (text string, warnings []string) {
 	t.Helper()
-	text, err := site.Experiment(".")
-	if err != nil {
-		t.Fatal(err)
-	}
-	path := site.path("experiment.yaml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	e, err := experiments.Load(t.Context(), path, experiments.DefaultRegistry())
+	text, warnings, err := tryLoad(t, site)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
-	return text, e.Warnings
+	return text, warnings
+}
+
+func tryLoad(t *testing.T, site *Site) (text string, warnings []string, err error) {
+	t.Helper()
+	if text, err = site.Experiment("."); err != nil {
+		return text, nil, err
+	}
+	e, err := experiments.Load(t.Context(), write(t, site.dir, "experiment.yaml", []byte(text)), experiments.DefaultRegistry())
+	if err != nil {
+		return text, nil, err
+	}
+	return text, e.Warnings, nil
 }
 
 // Each archive has the lines that the experiment must have, in order; text that it must not; and a part of each warning.
